@@ -3,13 +3,19 @@ import { cpus } from "node:os";
 
 const PARTS: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   gate: () => import("./gate.js"),
+  map: () => import("./map.js"),
+  edges: () => import("./edges.js"),
   speed: () => import("./speed.js"),
 };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const given = process.argv.slice(2);
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}`);
-for (const name of wanted) {
-  const part = PARTS[name];
-  if (part === undefined) throw new Error(`No part is called ${name}. There are: ${Object.keys(PARTS).join(", ")}`);
-  await (await part()).run();
+if (given[0] === "ranking") await (await import("./ranking.js")).run(given.slice(1));
+else {
+  for (const name of given.length > 0 ? given : Object.keys(PARTS)) {
+    const part = PARTS[name];
+    if (part === undefined)
+      throw new Error(`No part is called ${name}. There are: ${Object.keys(PARTS).join(", ")}, ranking`);
+    await (await part()).run();
+  }
 }

@@ -12,7 +12,7 @@ export function inProject<T>(files: Record<string, string>, work: (repo: Project
   }
 }
 
-function timed(work: () => unknown): number {
+export function timed(work: () => unknown): number {
   const start = performance.now();
   work();
   return performance.now() - start;
@@ -25,11 +25,21 @@ export function ratio(
   baseline: () => unknown,
   prepare = (): unknown => 0,
 ): number {
-  const ratios = Array.from({ length: rounds }, () => {
-    prepare();
-    return timed(ours) / timed(baseline);
-  });
-  return ratios.sort((one, other) => one - other)[Math.floor(rounds / 2)] ?? Number.NaN;
+  return median(
+    Array.from({ length: rounds }, () => {
+      prepare();
+      return timed(ours) / timed(baseline);
+    }),
+  );
+}
+
+export function median(values: readonly number[]): number {
+  return [...values].sort((one, other) => one - other)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/** git rehashes a file that is as new as its index, which a checkout under a second old would overstate. */
+export function settle(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
 }
 
 export function printTable(title: string, [head = [], ...rows]: string[][]): void {

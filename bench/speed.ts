@@ -1,7 +1,7 @@
 // What lh itself costs, in starts of a bare Node. The project's one check only prints a test's name, so its time is all lh's.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { inProject, type Project, printTable, ratio } from "./measure.js";
+import { inProject, type Project, printTable, ratio, settle } from "./measure.js";
 
 const SIZES = [35, 3500, 35_000];
 const LANES = 8;
@@ -30,11 +30,6 @@ function sources(size: number): Record<string, string> {
     ".agents/specs/work/spec.md": '---\nscope: ["src/**"]\n---\n- [ ] AC1: It works.\n',
     ".agents/specs/work/plan.dag.json": JSON.stringify({ lanes }),
   };
-}
-
-/** git rehashes a file that is as new as its index, which a checkout under a second old would overstate. */
-function settle(): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
 }
 
 function measure(repo: Project): Record<string, number> {

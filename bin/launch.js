@@ -2,5 +2,4 @@
 const { existsSync } = require("node:fs");
 
 if (!existsSync(`${__dirname}/../dist/hook.cjs`)) require("./unbuilt.js");
-else if (process.argv[2] === "hook") require("../dist/hook.cjs");
-else require("../dist/cli.cjs");
+else require("./load.js")(process.argv[2] === "hook" ? "hook.cjs" : "cli.cjs");

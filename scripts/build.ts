@@ -1,7 +1,13 @@
-import { cpSync, rmSync } from "node:fs";
-import { type BuildOptions, build, type Plugin } from "esbuild";
-import { buildAssets } from "./build-assets.js";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { type BuildOptions, build, type Plugin, transform } from "esbuild";
 import { writeNotices } from "./notices.js";
+import { writeTokenTable } from "./token-table.js";
+
+const INSIDE = "src/gate/formats/inside";
+const require = createRequire(import.meta.url);
 
 const shared: BuildOptions = {
   bundle: true,
@@ -13,50 +19,62 @@ const shared: BuildOptions = {
   logLevel: "warning",
 };
 
-// Node's ESM loader would add about a bare start to every command. A module in the bundle still runs only when imported.
-const commonJs: BuildOptions = {
-  ...shared,
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  supported: { "dynamic-import": false },
-  define: { "import.meta.dirname": "__dirname", "import.meta.url": "__filename" },
-};
-
-/** Large enough that even scanning past them slows the commands that don't use them. */
-const RARELY_NEEDED = ["@inquirer/prompts", "execa", "gray-matter", "saxes", "tap-parser"];
-
-function fileFor(name: string): string {
-  return `package-${name.replace(/\W+/g, "")}`;
+function sourceDigest(): string {
+  const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+  const hash = createHash("sha256").update(readFileSync("package.json"));
+  for (const path of sources.sort()) hash.update(readFileSync(join("src", path)));
+  return hash.digest("hex");
 }
 
-const loadApart: Plugin = {
-  name: "load-apart",
-  setup({ onResolve }) {
-    onResolve({ filter: new RegExp(`^(?:${RARELY_NEEDED.join("|")})$`) }, ({ path }) => ({
-      path: `./${fileFor(path)}.cjs`,
-      external: true,
-    }));
-    // Only a stop that has a run to answer for needs git and the decider.
-    onResolve({ filter: /^\.\/stop\.js$/ }, () => ({ path: "./stop.cjs", external: true }));
-  },
+/**
+ * A command loads only the parts that it imports. esbuild splits only ES modules, and Node's loader for those would
+ * add about a bare start to every command, so each part is then turned into CommonJS.
+ */
+async function buildInParts(entryPoints: Record<string, string>, options: BuildOptions): Promise<string[]> {
+  const { outputFiles = [], metafile } = await build({
+    ...shared,
+    entryPoints,
+    format: "esm",
+    outExtension: { ".js": ".cjs" },
+    write: false,
+    // Its ES build cannot start once bundled.
+    alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
+    define: {
+      "import.meta.dirname": "__dirname",
+      "import.meta.url": "__filename",
+      SOURCE_DIGEST: JSON.stringify(sourceDigest()),
+    },
+    ...options,
+  });
+  for (const { path, text } of outputFiles) {
+    const commonJs = { format: "cjs", platform: "node", supported: { "dynamic-import": false } } as const;
+    writeFileSync(path, (await transform(text, { ...commonJs, target: "node20", minifyWhitespace: true })).code);
+  }
+  return Object.keys(metafile?.inputs ?? {});
+}
+
+/** A hook is one file. Only a stop that has a run to answer for needs git and the decider. */
+const stopApart: Plugin = {
+  name: "stop-apart",
+  setup: ({ onResolve }) => onResolve({ filter: /^\.\/stop\.js$/ }, () => ({ path: "./stop.cjs", external: true })),
 };
 
-const INSIDE = "src/gate/formats/inside";
-
 rmSync("dist", { recursive: true, force: true });
-const [, ...bundles] = await Promise.all([
-  buildAssets(),
-  build({
-    ...commonJs,
-    entryPoints: { cli: "src/cli/main.ts", hook: "src/hook/main.ts", stop: "src/hook/stop.ts" },
-    external: ["web-tree-sitter"],
-    plugins: [loadApart],
-  }),
-  ...RARELY_NEEDED.map((name) => build({ ...commonJs, entryPoints: { [fileFor(name)]: name } })),
+mkdirSync("dist");
+writeTokenTable();
+const [inputs] = await Promise.all([
+  buildInParts(
+    { cli: "src/cli/main.ts", stop: "src/hook/stop.ts", "read-worker": "src/codemap/read/worker.ts" },
+    { splitting: true },
+  ),
+  buildInParts({ hook: "src/hook/main.ts" }, { plugins: [stopApart] }),
+  buildInParts({ preload: `${INSIDE}/preload.ts` }, {}),
   build({ ...shared, entryPoints: [`${INSIDE}/node-reporter.ts`, `${INSIDE}/vitest-reporter.ts`], format: "esm" }),
-  build({ ...commonJs, entryPoints: [`${INSIDE}/preload.ts`] }),
 ]);
 // A folder each, as they join PYTHONPATH at different times.
 cpSync(`${INSIDE}/lh_pytest.py`, "dist/python/plugin/lh_pytest.py");
 cpSync(`${INSIDE}/sitecustomize.py`, "dist/python/site/sitecustomize.py");
-writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+cpSync(require.resolve("web-tree-sitter/web-tree-sitter.wasm"), "dist/web-tree-sitter.wasm");
+writeNotices(inputs);
+// Loading this compiles the bytecode, so that the first command need not.
+require("../bin/load.js");

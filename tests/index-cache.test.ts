@@ -77,11 +77,11 @@ test("the cache drops its oldest entries rather than grow", (t) => {
   const checkout = project(t);
   const repo = openRepo(checkout.dir);
   for (let n = 0; n < 30; n++) {
-    const cache = openCache(repo, "maps");
+    const cache = openCache(repo, "answers");
     cache.set(`key${n}`, Buffer.alloc(100_000));
     cache.save();
   }
-  assert.ok(statSync(join(cacheOf(checkout), "maps")).size < 700_000);
-  assert.ok(openCache(repo, "maps").get("key28"));
-  assert.equal(openCache(repo, "maps").get("key0"), undefined);
+  assert.ok(statSync(join(cacheOf(checkout), "answers")).size < 700_000);
+  assert.ok(openCache(repo, "answers").get("key28"));
+  assert.equal(openCache(repo, "answers").get("key0"), undefined);
 });

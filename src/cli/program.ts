@@ -4,6 +4,7 @@ import { addApprove } from "./approve.js";
 import { addCheck } from "./check.js";
 import type { Context } from "./context.js";
 import { addDrive } from "./drive.js";
+import { addGraph } from "./graph.js";
 import { addGuide } from "./guide.js";
 import { addHost } from "./host.js";
 import { addIndex } from "./index.js";
@@ -19,6 +20,7 @@ const COMMANDS = [
   addCheck,
   addDrive,
   addIndex,
+  addGraph,
   addInit,
   addPrePush,
   addHost,

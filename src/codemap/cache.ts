@@ -1,53 +1,64 @@
 // One file for each kind of result, replaced by rename. Keys name content, so racing writers can lose an entry but
 // never store a wrong one, and no lock is needed.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { errorCode } from "../core/errors.js";
-import { writeAtomic } from "../core/files.js";
-import { VERSION } from "../core/version.js";
+import { listFolder, writeAtomic } from "../core/files.js";
+import { BUILD } from "../core/version.js";
 import type { Repo } from "../git/repo.js";
 
-/** Raise this when a change to parsing, terms, ranking or rendering makes stored results wrong. */
-const FORMAT = 1;
-const CHECKSUM_SEED = crc32(`${VERSION}/${FORMAT}`);
+const CHECKSUM_SEED = crc32(BUILD);
 const HEADER_BYTES = 8;
+const ABANDONED_AFTER_MS = 600_000;
 
-/** Room for entries that the current call did not use: those of other worktrees, branches and options. */
-const SPARE_BYTES = { maps: 2 ** 19, outlines: 2 ** 23, terms: 2 ** 23 };
+/** Room for entries that the current tree does not need: those of other worktrees, branches and options. */
+const SPARE_BYTES = { answers: 2 ** 19, standings: 2 ** 21, ties: 2 ** 22, outlines: 2 ** 23, terms: 2 ** 23 };
+
+export type CacheName = keyof typeof SPARE_BYTES;
 
 export interface Cache {
+  has(key: string): boolean;
   get(key: string): Buffer | undefined;
-  set(key: string, value: Buffer): void;
-  /** Writes what was used since opening, and the most recent of the rest. Does nothing if nothing was set. */
-  save(): void;
+  /** An entry that does not `last` serves this process alone. */
+  set(key: string, value: Buffer | string, lasts?: boolean): void;
+  /** Writes what was set, what is `needed`, and the most recent of the rest. Does nothing if nothing is new. */
+  save(needed?: () => Iterable<string>): void;
 }
 
-export function openCache(repo: Repo, name: keyof typeof SPARE_BYTES, { empty = false } = {}): Cache {
-  const path = join(repo.state, "cache", "codemap", name);
-  const stored = decode(empty ? undefined : bestEffort(() => readFileSync(path)));
-  const used = new Map<string, Buffer>();
-  let changed = false;
+export function openCache(repo: Repo, name: CacheName, { force = false } = {}): Cache {
+  const folder = join(repo.state, "cache", "codemap");
+  const stored = decode(force ? undefined : bestEffort(() => readFileSync(join(folder, name))));
+  const fresh = new Map<string, Buffer>();
+  const lasting = new Map<string, Buffer>();
+  let saved = 0;
   return {
-    get(key) {
-      const value = stored.get(key);
-      if (value !== undefined) used.set(key, value);
-      return value;
+    has: (key) => fresh.has(key) || stored.positions.has(key),
+    get: (key) => fresh.get(key) ?? stored.valueOf(key),
+    set(key, value, lasts = true) {
+      const bytes = typeof value === "string" ? Buffer.from(value) : value;
+      fresh.set(key, bytes);
+      if (lasts) lasting.set(key, bytes);
     },
-    set(key, value) {
-      used.set(key, value);
-      changed = true;
-    },
-    save() {
-      if (!changed) return;
+    save(needed = () => []) {
+      if (lasting.size === saved) return;
+      saved = lasting.size;
+      const kept = new Map(lasting);
+      const keep = (key: string): number => {
+        const value = kept.has(key) ? undefined : stored.valueOf(key);
+        if (value !== undefined) kept.set(key, value);
+        return value === undefined ? 0 : key.length + value.length;
+      };
+      for (const key of needed()) keep(key);
       let room = SPARE_BYTES[name];
-      for (const [key, value] of stored) {
-        if (used.has(key)) continue;
-        room -= key.length + value.length;
-        if (room < 0) break;
-        used.set(key, value);
+      for (const key of stored.positions.keys()) {
+        room -= keep(key);
+        if (room >= 0) continue;
+        kept.delete(key);
+        break;
       }
-      bestEffort(() => writeAtomic(path, encode(used)));
+      bestEffort(() => writeAtomic(join(folder, name), encode(kept)));
+      bestEffort(() => sweep(folder));
     },
   };
 }
@@ -62,27 +73,46 @@ function bestEffort<T>(access: () => T): T | undefined {
   }
 }
 
-/** A checksum, the length of the directory, the directory as JSON, then the values end to end. */
+/** Removes the drafts of writers that were killed. */
+function sweep(folder: string): void {
+  for (const name of listFolder(folder).filter((entry) => !(entry in SPARE_BYTES))) {
+    if (Date.now() - statSync(join(folder, name)).mtimeMs > ABANDONED_AFTER_MS) rmSync(join(folder, name));
+  }
+}
+
+/** A checksum, the length of the directory, the directory as JSON, then the values end to end from a word boundary. */
 function encode(entries: ReadonlyMap<string, Buffer>): Buffer {
   const values = [...entries.values()];
-  const directory = Buffer.from(JSON.stringify([[...entries.keys()], values.map((value) => value.length)]));
+  let end = 0;
+  const ends = values.map(({ length }) => {
+    end += length;
+    return end;
+  });
+  const json = JSON.stringify([[...entries.keys()], ends]);
+  const directory = Buffer.from(json + " ".repeat(-Buffer.byteLength(json) & 3));
   const file = Buffer.concat([Buffer.alloc(HEADER_BYTES), directory, ...values]);
   file.writeUInt32LE(directory.length, 4);
   file.writeUInt32LE(crc32(file.subarray(4), CHECKSUM_SEED), 0);
   return file;
 }
 
-/** A file that is damaged, or from another version, fails the checksum and reads as empty. */
-function decode(file: Buffer | undefined): Map<string, Buffer> {
-  const entries = new Map<string, Buffer>();
-  if (file === undefined || file.length < HEADER_BYTES) return entries;
-  if (file.readUInt32LE(0) !== crc32(file.subarray(4), CHECKSUM_SEED)) return entries;
-  let start = HEADER_BYTES + file.readUInt32LE(4);
-  const [keys, lengths] = JSON.parse(file.toString("utf8", HEADER_BYTES, start)) as [string[], number[]];
-  keys.forEach((key, at) => {
-    const end = start + (lengths[at] as number);
-    entries.set(key, file.subarray(start, end));
-    start = end;
-  });
-  return entries;
+/** A file that is damaged, or from another build of lh, fails the checksum and reads as empty. */
+function decode(file: Buffer | undefined): {
+  positions: Map<string, number>;
+  valueOf(key: string): Buffer | undefined;
+} {
+  const positions = new Map<string, number>();
+  if (!file || file.length < HEADER_BYTES || file.readUInt32LE(0) !== crc32(file.subarray(4), CHECKSUM_SEED)) {
+    return { positions, valueOf: () => undefined };
+  }
+  const start = HEADER_BYTES + file.readUInt32LE(4);
+  const [keys, ends] = JSON.parse(file.toString("utf8", HEADER_BYTES, start)) as [string[], number[]];
+  for (let at = 0; at < keys.length; at++) positions.set(keys[at] as string, at);
+  return {
+    positions,
+    valueOf(key) {
+      const at = positions.get(key);
+      return at === undefined ? undefined : file.subarray(start + (ends[at - 1] ?? 0), start + (ends[at] as number));
+    },
+  };
 }

@@ -1,15 +1,17 @@
 // One number, the detail, decides how much of every file is shown. Fitting a budget is a search for its largest value.
+import { remembered } from "../core/once.js";
 import { countTokens } from "../core/tokens.js";
-import type { Definition } from "./outline.js";
-import { areaOf, describeFile, type Excerpt, renderFile, renderOmitted, type ShownFile } from "./render.js";
+import type { Definition } from "./read/definitions.js";
+import { describeFile, type Excerpt, omittedLine, renderFile, type ShownFile } from "./render.js";
 
 export interface RankedFile {
   path: string;
   focused: boolean;
-  definitions: readonly Definition[];
-  /** Positions in `definitions`, best first. Called only for files that may be shown. */
-  bestDefinitions(): readonly number[];
+  symbols: number;
 }
+
+/** Asked only of files that may be shown. `best` holds positions in `definitions`, best first. */
+export type DefinitionsAt = (rank: number) => { definitions: readonly Definition[]; best: readonly number[] };
 
 export interface FittedMap {
   /** With no final line break. */
@@ -29,7 +31,7 @@ const EVENNESS = 3;
 const FOCUS_ADVANTAGE = 25;
 const BUDGET_PER_AREA = 200;
 const MOST_AREAS = 8;
-const BISECTIONS = 14;
+const BISECTIONS = 10;
 
 interface Draft {
   excerpts: Excerpt[];
@@ -37,19 +39,18 @@ interface Draft {
   tokens: number;
 }
 
-export function fitMap(files: readonly RankedFile[], budget: number): FittedMap {
-  const draftAt = drafter(files, Math.min(MOST_AREAS, Math.floor(budget / BUDGET_PER_AREA)));
+export function fitMap(files: readonly RankedFile[], definitionsAt: DefinitionsAt, budget: number): FittedMap {
+  const draftAt = drafter(files, definitionsAt, budget);
   // Every line costs a token, so a large repository need not be drafted in full to know that it won't fit.
-  const lines = files.reduce((sum, { definitions }) => sum + 1 + definitions.length, 0);
+  const lines = files.reduce((sum, { symbols }) => sum + 1 + symbols, 0);
   const whole = lines <= budget ? draftAt(Number.POSITIVE_INFINITY) : undefined;
-  if (whole && whole.tokens <= budget) return finish(whole, false);
+  if (whole) return finish(whole, false);
 
-  const countOnly = draftAt(0);
-  let best = countOnly.tokens <= budget ? countOnly : { excerpts: [], text: "", tokens: countTokens("\n") };
+  let best = draftAt(0) ?? { excerpts: [], text: "", tokens: countTokens("\n") };
   const fits = (detail: number): boolean => {
     const draft = draftAt(detail);
-    if (draft.tokens <= budget) best = draft;
-    return draft.tokens <= budget;
+    best = draft ?? best;
+    return draft !== undefined;
   };
   let [low, high] = [0, 1];
   while (fits(high)) [low, high] = [high, high * 2];
@@ -65,27 +66,43 @@ function finish({ excerpts, text, tokens }: Draft, truncated: boolean): FittedMa
   return { text, files: excerpts.map(describeFile), tokens, truncated };
 }
 
-function drafter(files: readonly RankedFile[], namedAreas: number): (detail: number) => Draft {
-  const areas = files.map(({ path }) => areaOf(path));
-  const orders: (readonly number[])[] = [];
+/** A draft that is over the budget is given up as soon as that shows. */
+function drafter(
+  files: readonly RankedFile[],
+  definitionsAt: DefinitionsAt,
+  budget: number,
+): (detail: number) => Draft | undefined {
+  const omitted = omittedLine(
+    files.map(({ path }) => path),
+    Math.min(MOST_AREAS, Math.floor(budget / BUDGET_PER_AREA)),
+  );
+  // No token spans a line break and the start of the next line, which is never blank, so lines count apart.
+  const tokensOfLine = remembered((line: string) => countTokens(`${line}\n`));
   return (detail) => {
     const excerpts: Excerpt[] = [];
-    for (const [rank, file] of files.entries()) {
-      const allowance = (detail * (file.focused ? FOCUS_ADVANTAGE : 1)) / (rank + EVENNESS);
+    const lines: string[] = [];
+    let tokens = 0;
+    const add = (line: string): void => {
+      lines.push(line);
+      tokens += tokensOfLine(line);
+    };
+    for (const [rank, { path, focused }] of files.entries()) {
+      const allowance = (detail * (focused ? FOCUS_ADVANTAGE : 1)) / (rank + EVENNESS);
       // Just under one symbol's worth still buys the path and a count.
       if (allowance < 0.9) break;
-      orders[rank] ??= file.bestDefinitions();
-      const shown = orders[rank].slice(0, Math.floor(allowance)).sort((a, b) => a - b);
-      excerpts.push({
-        path: file.path,
-        definitions: shown.map((at) => file.definitions[at] as Definition),
-        omitted: file.definitions.length - shown.length,
+      const { definitions, best } = definitionsAt(rank);
+      const shown = best.slice(0, Math.floor(allowance)).sort((a, b) => a - b);
+      const excerpt = {
+        path,
+        definitions: shown.map((at) => definitions[at] as Definition),
+        omitted: definitions.length - shown.length,
         signatures: allowance >= ALLOWANCE_FOR_SIGNATURES,
-      });
+      };
+      excerpts.push(excerpt);
+      for (const line of renderFile(excerpt)) add(line);
+      if (tokens > budget) return undefined;
     }
-    const lines = excerpts.map(renderFile);
-    if (excerpts.length < files.length) lines.push(renderOmitted(areas.slice(excerpts.length), namedAreas));
-    const text = lines.join("\n");
-    return { excerpts, text, tokens: countTokens(`${text}\n`) };
+    if (excerpts.length < files.length || lines.length === 0) add(omitted(excerpts.length));
+    return tokens > budget ? undefined : { excerpts, text: lines.join("\n"), tokens };
   };
 }

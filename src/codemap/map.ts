@@ -1,9 +1,8 @@
 import { LhError } from "../core/errors.js";
-import { digest } from "../core/hash.js";
 import type { Repo } from "../git/repo.js";
-import { openCache } from "./cache.js";
+import { storedAnswer } from "./answers.js";
+import { listWorktree } from "./files.js";
 import type { FittedMap } from "./fit.js";
-import { listSources } from "./sources.js";
 import type { SurveyOptions } from "./survey.js";
 
 export interface MapOptions extends SurveyOptions {
@@ -23,22 +22,17 @@ export interface RepoMap extends FittedMap {
 
 /** A map of the working tree at `repo.root`, as it stands. */
 export async function buildMap(repo: Repo, options: MapOptions): Promise<RepoMap> {
-  const { budget, task = "", focus = [], force } = options;
+  const { budget, task = "", focus = [] } = options;
   if (!(budget >= 1)) {
     throw new LhError("usage", `A budget of ${budget} tokens has no room for a map`, "Run lh index --budget 2000");
   }
-  const sources = listSources(repo.root);
-  const maps = openCache(repo, "maps", { empty: force });
-  const key = digest(sources, budget, task, focus);
-  const stored = maps.get(key);
-  if (stored) return JSON.parse(stored.toString()) as RepoMap;
-
-  // Loaded late, so that asking again costs one git call and one read.
-  const { drawMap } = await import("./draw.js");
-  const { map, steady } = await drawMap(repo, sources, options);
-  if (steady) {
-    maps.set(key, Buffer.from(JSON.stringify({ ...map, stats: { ...map.stats, parsed: 0 } })));
-    maps.save();
-  }
-  return map;
+  const worktree = listWorktree(repo.root);
+  let parsed = 0;
+  const map = await storedAnswer(repo, ["map", worktree.key, budget, task, focus], options, async () => {
+    const { studyTree } = await import("./study.js");
+    const { draw, unmatched, stats, steady } = await studyTree(repo, worktree, options);
+    parsed = stats.parsed;
+    return { answer: { ...draw(budget), unmatched, stats }, steady };
+  });
+  return { ...map, stats: { ...map.stats, parsed } };
 }

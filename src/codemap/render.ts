@@ -1,4 +1,5 @@
-import type { Definition } from "./outline.js";
+import { count } from "../core/text.js";
+import type { Definition } from "./read/definitions.js";
 
 export interface ShownSymbol {
   name: string;
@@ -21,19 +22,19 @@ export interface Excerpt {
   signatures: boolean;
 }
 
-/** A line break or an escape code in a name must not reach the reader as one. */
+/** A line break or an escape code in a name must not reach the reader as one, nor a space pass for indentation. */
 function printable(path: string): string {
-  return /[\p{Cc}\u2028\u2029]/u.test(path) ? JSON.stringify(path) : path;
+  return /^\s|[\p{Cc}\u2028\u2029]/u.test(path) ? JSON.stringify(path) : path;
 }
 
-export function renderFile({ path, definitions, omitted, signatures }: Excerpt): string {
+export function renderFile({ path, definitions, omitted, signatures }: Excerpt): string[] {
   const more = omitted > 0 ? ` +${omitted}` : "";
   if (!signatures)
-    return `${printable(path)}${definitions.map(({ name, line }) => ` ${name}:${line}`).join("")}${more}`;
+    return [`${printable(path)}${definitions.map(({ name, line }) => ` ${name}:${line}`).join("")}${more}`];
   const lines = definitions.map(
-    ({ line, signature, parent }) => `\n${parent === undefined ? "" : " "}${line} ${signature}`,
+    ({ line, signature, parent }) => `${parent === undefined ? "" : " "}${line} ${signature}`,
   );
-  return `${printable(path)}${more}${lines.join("")}`;
+  return [`${printable(path)}${more}`, ...lines];
 }
 
 export function describeFile({ path, definitions, signatures }: Excerpt): ShownFile {
@@ -44,17 +45,24 @@ export function describeFile({ path, definitions, signatures }: Excerpt): ShownF
 }
 
 /** The top two folders of a path, by which files that are left out get counted. */
-export function areaOf(path: string): string {
-  return /^([^/]+\/){1,2}/.exec(path)?.[0] ?? "./";
+function areaOf(path: string): string {
+  const first = path.indexOf("/");
+  return path.slice(0, Math.max(first, path.indexOf("/", first + 1)) + 1) || "./";
 }
 
-/** The last line of a map that leaves files out. `areas` holds the area of each; the `named` largest are listed. */
-export function renderOmitted(areas: readonly string[], named: number): string {
-  const total = `+${areas.length} more file${areas.length === 1 ? "" : "s"}`;
-  if (named === 0) return total;
-  const counts = new Map<string, number>();
-  for (const area of areas) counts.set(area, (counts.get(area) ?? 0) + 1);
-  const largest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, named);
-  const list = largest.map(([area, count]) => `${printable(area)} ${count}`).join(", ");
-  return `${total} (${list}${counts.size > named ? ", …" : ""}); see them with lh index --focus <glob>`;
+/** Gives the last line of a map that shows only so many of the paths. The `named` largest areas are listed. */
+export function omittedLine(paths: readonly string[], named: number): (shown: number) => string {
+  const areas = paths.map(areaOf);
+  const all = new Map<string, number>();
+  for (const area of areas) all.set(area, (all.get(area) ?? 0) + 1);
+  return (shown) => {
+    const total = `+${count(paths.length - shown, "more file")}`;
+    if (shown === paths.length) return "";
+    if (named === 0) return total;
+    const counts = new Map(all);
+    for (const area of areas.slice(0, shown)) counts.set(area, (counts.get(area) ?? 0) - 1);
+    const largest = [...counts].filter(([, left]) => left > 0).sort((a, b) => b[1] - a[1]);
+    const list = largest.slice(0, named).map(([area, left]) => `${printable(area)} ${left}`);
+    return `${total} (${list.join(", ")}${largest.length > named ? ", …" : ""}); see them with lh index --focus <glob>`;
+  };
 }

@@ -1,11 +1,12 @@
-// What the content of each file says, from the cache where possible.
-import { type TermBag, termBag } from "../core/terms.js";
+// What the content of each file says, from the cache where possible. The map and the graph share it.
+import { once, remembered } from "../core/once.js";
 import type { Repo } from "../git/repo.js";
 import { type Cache, openCache } from "./cache.js";
-import { grammarFor } from "./grammars.js";
-import { EMPTY_OUTLINE, type Outline } from "./outline.js";
-import { hasGeneratedHeader, isMinified } from "./roles.js";
-import { listSources, readSource, type Source } from "./sources.js";
+import type { Content, Disk, Files } from "./files.js";
+import { extensionOf, languageOf } from "./languages/all.js";
+import type { Ties } from "./languages/language.js";
+import type { Definition } from "./read/definitions.js";
+import { decodeDefinitions, decodeSummary, readCode, type Summary } from "./read/outline.js";
 
 export interface SurveyOptions {
   /** Reads every file again. */
@@ -13,96 +14,92 @@ export interface SurveyOptions {
   progress?: (line: string) => void;
 }
 
-export interface Surveyed<T> {
-  /** In the order of the files asked about. */
-  results: T[];
-  /** How many files had to be read. */
-  read: number;
-  /** No file changed between being listed and being read. */
-  steady: boolean;
+export interface Survey {
+  files: Files;
+  read(path: string): Content;
+  ties(path: string): Ties;
+  /** Parses those of the files that need it. Until then, a file has no summary or definitions. */
+  outline(disk: Disk, paths: readonly string[]): Promise<void>;
+  summary(path: string): Summary | undefined;
+  definitions(path: string): Definition[];
+  /** The words that a task is matched against, which `make` works out if they are not stored. */
+  terms(path: string, make: (text: string) => Uint32Array): Uint32Array;
+  /** How many files had to be parsed, and whether none changed between being listed and being read. */
+  outcome(): { parsed: number; steady: boolean };
+  save(): void;
 }
 
-/** The terms of a file's text, and of the names that it defines. */
-export interface FileTerms {
-  content: TermBag;
-  names: TermBag;
-}
+const NO_TIES: Ties = { imports: [] };
+/** A walk from a few changed files may end soon. Past this many reads it will not, and the rest are fetched at once. */
+const READS_ONE_BY_ONE = 4;
 
-const FILES_WORTH_A_NOTICE = 2000;
+export function openSurvey(repo: Repo, files: Files, options: SurveyOptions = {}): Survey {
+  const opened: Cache[] = [];
+  const [ties, outlines, terms] = (["ties", "outlines", "terms"] as const).map((name) =>
+    once(() => opened[opened.push(openCache(repo, name, options)) - 1] as Cache),
+  ) as [() => Cache, () => Cache, () => Cache];
+  // The same bytes read differently in another language.
+  const keyOf = remembered((path: string) => `${files.ids().get(path)}.${extensionOf(path)}`);
+  const outcome = { parsed: 0, steady: true };
+  let reads = 0;
 
-/** The same bytes read differently under another grammar. */
-function keyOf({ id, path }: Source): string {
-  return `${id} ${grammarFor(path) ?? ""}`;
-}
-
-/** Leaves out a file that was edited meanwhile: its new content would be filed under its old id for good. */
-function store(repo: Repo, cache: Cache, fresh: ReadonlyMap<Source, Buffer>): boolean {
-  if (fresh.size === 0) return true;
-  const current = new Map(listSources(repo.root).map(({ path, id }) => [path, id]));
-  const unchanged = [...fresh].filter(([{ path, id }]) => current.get(path) === id);
-  for (const [source, value] of unchanged) cache.set(keyOf(source), value);
-  cache.save();
-  return unchanged.length === fresh.size;
-}
-
-export async function surveyOutlines(
-  repo: Repo,
-  sources: readonly Source[],
-  { force, progress }: SurveyOptions,
-): Promise<Surveyed<Outline>> {
-  const cache = openCache(repo, "outlines", { empty: force });
-  const outlines = new Map<string, Outline>();
-  const missing: Source[] = [];
-  for (const source of sources.filter(({ path }) => grammarFor(path))) {
-    const stored = cache.get(keyOf(source));
-    if (stored) outlines.set(source.path, JSON.parse(stored.toString()) as Outline);
-    else missing.push(source);
+  function read(path: string): Content {
+    const content = files.read(path);
+    outcome.steady &&= content.asListed;
+    return content;
   }
-  if (missing.length >= FILES_WORTH_A_NOTICE)
-    progress?.(`Parsing ${missing.length} files; later runs reuse the result`);
-  if (missing.length > 0) {
-    const { outlineAll } = await import("./outline-pool.js");
-    const paths = missing.map(({ path }) => path);
-    for (const [path, outline] of await outlineAll(repo.root, paths)) outlines.set(path, outline);
+
+  function readTies(path: string): Ties {
+    const language = languageOf(path);
+    if (language?.ties === undefined) return NO_TIES;
+    const stored = ties().get(keyOf(path));
+    if (stored) return JSON.parse(stored.toString()) as Ties;
+    if (++reads === READS_ONE_BY_ONE) {
+      files.preload?.([...files.ids().keys()].filter((other) => languageOf(other)?.ties && !ties().has(keyOf(other))));
+    }
+    const { text, asListed } = read(path);
+    const found = readCode(language, text).ties;
+    ties().set(keyOf(path), JSON.stringify(found), asListed);
+    return found;
   }
-  const fresh = new Map(missing.map((source) => [source, Buffer.from(JSON.stringify(outlines.get(source.path)))]));
-  const results = sources.map(({ path }) => outlines.get(path) ?? EMPTY_OUTLINE);
-  return { results, read: fresh.size, steady: store(repo, cache, fresh) };
-}
 
-/** Only a task needs these, so a plain map never reads a file that it cannot parse. */
-export function surveyTerms(
-  repo: Repo,
-  files: readonly (Source & { outline: Outline })[],
-  { force }: SurveyOptions,
-): Surveyed<FileTerms> {
-  const cache = openCache(repo, "terms", { empty: force });
-  const fresh = new Map<Source, Buffer>();
-  const results = files.map((file) => {
-    const stored = cache.get(keyOf(file));
-    if (stored) return decodeTerms(stored);
-    const terms = readTerms(repo.root, file.path, file.outline);
-    fresh.set(file, encodeTerms(terms));
-    return terms;
-  });
-  return { results, read: fresh.size, steady: store(repo, cache, fresh) };
-}
-
-function readTerms(root: string, path: string, { definitions }: Outline): FileTerms {
-  const text = readSource(root, path) ?? "";
   return {
-    content: termBag(hasGeneratedHeader(text) || isMinified(text) ? "" : text),
-    names: termBag(definitions.map(({ name }) => name).join(" ")),
+    files,
+    read,
+    ties: remembered(readTies),
+    async outline(disk, paths) {
+      const missing = paths.filter((path) => languageOf(path) && !outlines().has(keyOf(path)));
+      if (missing.length === 0) return;
+      const { readAll } = await import("./read/pool.js");
+      const wanted = missing.map((path): [string, string] => [path, files.ids().get(path) ?? ""]);
+      for (const [at, itsTies, outline, asListed] of await readAll(disk, wanted, options.progress)) {
+        const key = keyOf(missing[at] as string);
+        ties().set(key, itsTies, asListed);
+        outlines().set(key, outline, asListed);
+        outcome.steady &&= asListed;
+      }
+      outcome.parsed += missing.length;
+    },
+    summary(path) {
+      const stored = outlines().get(keyOf(path));
+      return stored && decodeSummary(stored);
+    },
+    definitions: remembered((path) => {
+      const stored = outlines().get(keyOf(path));
+      return stored ? decodeDefinitions(stored) : [];
+    }),
+    terms(path, make) {
+      const stored = terms().get(keyOf(path));
+      if (stored) return new Uint32Array(stored.buffer, stored.byteOffset, stored.length / 4);
+      const { text = "", asListed } = read(path);
+      const made = make(text);
+      terms().set(keyOf(path), Buffer.from(made.buffer, made.byteOffset, made.byteLength), asListed);
+      return made;
+    },
+    outcome: () => outcome,
+    save() {
+      const needed = once(() => Array.from(files.ids().keys(), keyOf));
+      for (const cache of opened) cache.save(needed);
+    },
   };
-}
-
-function encodeTerms({ content, names }: FileTerms): Buffer {
-  return Buffer.concat([Uint32Array.of(content.length), content, names].map((words) => new Uint8Array(words.buffer)));
-}
-
-function decodeTerms(stored: Buffer): FileTerms {
-  // Copied, because 32-bit words must be aligned.
-  const words = new Uint32Array(new Uint8Array(stored).buffer);
-  const split = 1 + (words[0] as number);
-  return { content: words.subarray(1, split), names: words.subarray(split) };
 }

@@ -1,4 +1,7 @@
-import { bagSize, countTerms, frequency, type TermBag } from "./terms.js";
+import { COUNT_BITS, LINE_BREAK, MOST_COUNTED, type TermBag, termSequence, WHOLE } from "./terms.js";
+
+/** How much each term of a question counts. */
+export type Query = ReadonlyMap<number, number>;
 
 export interface Bm25Options {
   /** How slowly repeats of a term in a document stop counting. */
@@ -7,21 +10,80 @@ export interface Bm25Options {
   b?: number;
 }
 
-/** The Okapi BM25 score of each document, 0 where no term matches. Repeats in the query are damped. */
-export function bm25(query: string, documents: readonly TermBag[], { k1 = 1.2, b = 0.75 }: Bm25Options = {}): number[] {
-  const averageSize = documents.reduce((sum, bag) => sum + bagSize(bag), 0) / documents.length;
-  const scores = documents.map(() => 0);
-  for (const [term, repeats] of countTerms(query)) {
-    const matches: { at: number; strength: number }[] = [];
-    for (let at = 0; at < documents.length; at++) {
-      const bag = documents[at] as TermBag;
-      const count = frequency(bag, term);
-      if (count === 0) continue;
-      matches.push({ at, strength: (count * (k1 + 1)) / (count + k1 * (1 - b + (b * bagSize(bag)) / averageSize)) });
+/** Where some terms occur in a set of documents. */
+export interface Matches {
+  /** The number of terms in each document. */
+  sizes: Float64Array;
+  /** For each term, pairs of a document's position and the count there. */
+  places: Map<number, number[]>;
+}
+
+const FILTER_MASK = 2 ** 16 - 1;
+
+/** One pass over the documents. It serves any query whose terms are among those of this one. */
+export function findTerms(query: Query, documents: readonly TermBag[]): Matches {
+  const places = new Map<number, number[]>();
+  const mayBeWanted = new Uint8Array(FILTER_MASK + 1);
+  for (const term of query.keys()) {
+    places.set(term, []);
+    mayBeWanted[term & FILTER_MASK] = 1;
+  }
+  const sizes = new Float64Array(documents.length);
+  for (let position = 0; position < documents.length; position++) {
+    const bag = documents[position] as TermBag;
+    sizes[position] = bag[0] ?? 0;
+    for (let at = 1; at < bag.length; at++) {
+      const entry = bag[at] as number;
+      if (mayBeWanted[(entry >>> COUNT_BITS) & FILTER_MASK] === 0) continue;
+      places.get(entry >>> COUNT_BITS)?.push(position, entry & MOST_COUNTED);
     }
-    const rarity = Math.log(1 + (documents.length - matches.length + 0.5) / (matches.length + 0.5));
-    const weight = rarity * (1 + Math.log(repeats));
-    for (const { at, strength } of matches) scores[at] = (scores[at] as number) + weight * strength;
+  }
+  return { sizes, places };
+}
+
+/** The same for many short documents that are not worth storing, given as the lines of one text. */
+export function findTermsInLines(query: Query, lines: readonly string[]): Matches {
+  const places = new Map(Array.from(query.keys(), (term): [number, number[]] => [term, []]));
+  const sizes = new Float64Array(lines.length);
+  const sequence = termSequence(lines.map((line) => line.replaceAll("\n", " ")).join("\n"));
+  for (let at = 0, position = 0; at < sequence.length; at++) {
+    const term = (sequence[at] as number) & ~WHOLE;
+    if (term === LINE_BREAK) {
+      position++;
+      continue;
+    }
+    sizes[position] = (sizes[position] as number) + 1;
+    const pairs = places.get(term);
+    if (pairs?.at(-2) === position) pairs.push((pairs.pop() as number) + 1);
+    else pairs?.push(position, 1);
+  }
+  return { sizes, places };
+}
+
+export function rarity({ sizes, places }: Matches, term: number): number {
+  const holders = (places.get(term)?.length ?? 0) / 2;
+  return Math.log(1 + (sizes.length - holders + 0.5) / (holders + 0.5));
+}
+
+/** The Okapi BM25 score of each document, 0 where no term matches. */
+export function bm25(query: Query, matches: Matches, { k1 = 1.2, b = 0.75 }: Bm25Options = {}): Float64Array {
+  const { sizes } = matches;
+  const averageSize = sizes.reduce((sum, size) => sum + size, 0) / sizes.length;
+  const scores = new Float64Array(sizes.length);
+  for (const [term, weight] of query) {
+    const places = matches.places.get(term) ?? [];
+    const worth = weight * rarity(matches, term) * (k1 + 1);
+    for (let at = 0; at < places.length; at += 2) {
+      const position = places[at] as number;
+      const count = places[at + 1] as number;
+      const length = 1 - b + (b * (sizes[position] as number)) / averageSize;
+      scores[position] = (scores[position] as number) + (worth * count) / (count + k1 * length);
+    }
   }
   return scores;
+}
+
+/** Repeats in a question count for less and less. */
+export function damped(counts: ReadonlyMap<number, number>): Map<number, number> {
+  return new Map(Array.from(counts, ([term, count]) => [term, 1 + Math.log(count)]));
 }

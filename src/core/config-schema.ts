@@ -17,6 +17,13 @@ function isRegExp(source: string): boolean {
   }
 }
 
+function haveDistinctNames<Items extends { name: string }[]>(items: Items): boolean {
+  return new Set(items.map(({ name }) => name)).size === items.length;
+}
+
+const SEVERITIES = ["error", "warn", "off"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
 const words = v.pipe(v.string(), v.regex(/\S/, "must not be empty"));
 const globs = v.array(words);
 
@@ -49,6 +56,48 @@ const check = v.strictObject({
   ),
 });
 
+const severity = (description: string, standard: Severity) =>
+  v.optional(about(description, v.picklist(SEVERITIES)), standard);
+const someGlobs = v.union([words, v.pipe(globs, v.nonEmpty("must name a glob"))], "must be a glob or a list of globs");
+
+const graphRule = v.pipe(
+  v.strictObject({
+    name: about(
+      "Names the rule in violations.",
+      v.pipe(words, v.notValues(["cycles", "unresolved"], "is the name of a built-in rule")),
+    ),
+    severity: severity("An error fails lh graph and lh check; a warning is a note.", "error"),
+    from: v.optional(about("The files that this rule restricts.", someGlobs)),
+    forbid: v.optional(about("The files that they may not import.", someGlobs)),
+    packages: v.optional(about("The outside packages that they may not import.", v.array(words))),
+    indirect: v.optional(about("Also forbid reaching those files through others.", v.boolean())),
+    layers: v.optional(
+      about(
+        "In place of from and forbid: layers from the top down. None may import one above it.",
+        v.pipe(v.array(someGlobs), v.minLength(2, "needs two layers or more")),
+      ),
+    ),
+  }),
+  v.check(
+    ({ from, forbid, packages, indirect, layers }) =>
+      layers ? !(from || forbid || packages || indirect) : Boolean(from && (forbid || packages)),
+    "needs either layers, or from with forbid or packages",
+  ),
+);
+
+const graph = v.strictObject({
+  cycles: severity("Files that import each other, directly or not.", "warn"),
+  unresolved: severity("Imports of this repository's own files that lead nowhere.", "warn"),
+  rules: v.optional(
+    about(
+      "Which files may import which.",
+      v.pipe(v.array(graphRule), v.check(haveDistinctNames, "two rules have the same name")),
+    ),
+    [],
+  ),
+  ignore: v.optional(about("Globs of files whose imports are not looked at.", globs), []),
+});
+
 function tiers(host: string) {
   const tier = (users: string) => v.optional(about(`The model for ${users}.`, words));
   const models = v.strictObject({
@@ -65,16 +114,11 @@ export const configSchema = v.strictObject({
   checks: v.optional(
     about(
       "What must not get worse. Left out, lh uses what it detects.",
-      v.pipe(
-        v.array(check),
-        v.check(
-          (checks) => new Set(checks.map(({ name }) => name)).size === checks.length,
-          "two checks have the same name",
-        ),
-      ),
+      v.pipe(v.array(check), v.check(haveDistinctNames, "two checks have the same name")),
     ),
   ),
   protect: v.optional(about("A change to a file that matches these globs is held for a person.", globs), []),
+  graph: v.optional(graph, {}),
   lanes: v.optional(
     v.strictObject({
       dir: v.optional(about("The folder for lanes, outside the checkout. By default ../<repository>.lanes.", words)),
@@ -112,6 +156,7 @@ export const configSchema = v.strictObject({
 });
 
 export type Config = v.InferOutput<typeof configSchema>;
+export type GraphConfig = Config["graph"];
 export type Check = v.InferOutput<typeof check>;
 
 export function defineCheck(name: string, run: string): Check {

@@ -3,8 +3,7 @@ import { type Config, configSchema } from "./config-schema.js";
 import { LhError } from "./errors.js";
 import { readText } from "./files.js";
 import { parseJson } from "./json.js";
-
-export const CONFIG_PATH = ".agents/harness.config.json";
+import { CONFIG_PATH } from "./paths.js";
 
 /** No text gives the defaults. `commit` says where the text came from when that is not the working copy. */
 export function parseConfig(text: string | undefined, commit?: string): Config {

@@ -1,13 +1,19 @@
+// Turns prose or code into numbers, one for each stemmed word. It makes a string only of a word that it has not seen.
 import { stem } from "porter2";
 
-/** The terms of one text as 32-bit words: their total, their hashes in order, then the count of each. */
+/** The terms of one text as 32-bit words: their total, then each distinct term with its count in the low bits. */
 export type TermBag = Uint32Array;
 
-const WORD = /[\p{L}\p{N}_]+/gu;
-const WORD_PART = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[^\p{Lu}_]+/gu;
-// Anything longer is a hash or encoded data.
-const LONGEST_WORD = 64;
-const REMEMBERED_WORDS = 200_000;
+export const COUNT_BITS = 6;
+export const MOST_COUNTED = 2 ** COUNT_BITS - 1;
+const TERM_MASK = 2 ** (32 - COUNT_BITS) - 1;
+/** In a sequence, marks a term that stands for a whole identifier and follows those of its parts. */
+export const WHOLE = TERM_MASK + 1;
+export const LINE_BREAK = 0;
+
+/** Anything longer is a hash or encoded data. */
+const LONGEST_PART = 40;
+const REMEMBERED_PARTS = 500_000;
 const STOP_WORDS = new Set(
   `about also am an and any are as at be been being but by can could did do does for from had has have he her here him
   his how if in into is it its just me my no not of on or our she should so some such than that the their them then
@@ -16,65 +22,117 @@ const STOP_WORDS = new Set(
   ),
 );
 
-const known = new Map<string, number[]>();
+const [OTHER, LOWER, UPPER, DIGIT, JOINER, IDEOGRAPH] = [0, 1, 2, 3, 4, 5];
+const ASCII_KINDS = new Uint8Array(128)
+  .fill(LOWER, 97, 123)
+  .fill(UPPER, 65, 91)
+  .fill(DIGIT, 48, 58)
+  .fill(JOINER, 95, 96);
 
-function hashTerm(term: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
-  // Thirty bits stay a small integer in V8, which makes for much faster map keys.
-  return hash >>> 2;
+/** Beyond ASCII, by block: punctuation and symbols, the scripts that use no spaces, and letters. */
+function kindOf(char: number): number {
+  if (char < 128) return ASCII_KINDS[char] as number;
+  if (char < 0xc0 || (char >= 0x2000 && char < 0x3040) || !(char < 0xd800)) return OTHER;
+  return char >= 0x3040 && char < 0xac00 ? IDEOGRAPH : LOWER;
 }
 
-/** `parseHeaders`, `parse_headers` and `PARSE_HEADERS` all give their two parts and the same whole. */
-function termsOfWord(word: string): number[] {
-  if (word.length > LONGEST_WORD) return [];
-  const parts = (word.match(WORD_PART) ?? []).map((part) => part.toLowerCase());
-  if (parts.length > 1) parts.push(parts.join(""));
-  return parts.filter((part) => part.length > 1 && !STOP_WORDS.has(part)).map((part) => hashTerm(stem(part)));
+const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193);
+const asTerm = (hash: number): number => (hash ^ (hash >>> 15)) & TERM_MASK || 1;
+
+/** For a word that is matched exactly as it is spelled. */
+export function exactTerm(word: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
+  return asTerm(hash);
 }
 
-/** How often each stemmed term occurs in prose or code, by the term's hash. */
-export function countTerms(text: string): Map<number, number> {
-  if (known.size > REMEMBERED_WORDS) known.clear();
-  const counts = new Map<number, number>();
-  for (const word of text.match(WORD) ?? []) {
-    let terms = known.get(word);
-    if (terms === undefined) {
-      terms = termsOfWord(word);
-      known.set(word, terms);
+/** The term of an identifier that is made of two others, as `parseHeaders` is of `parse` and `headers`. */
+export function joinTerms(first: number, second: number): number {
+  return asTerm(mix(mix(0x9e3779b9, first), second));
+}
+
+/** By the hash of a part's letters. Negative for one that says nothing alone. */
+const known = new Map<number, number>();
+let sequence = new Int32Array(0);
+
+function termOfPart(part: string): number {
+  const word = part.toLowerCase();
+  const isEmpty = STOP_WORDS.has(word) || (word.length === 1 && kindOf(word.charCodeAt(0)) !== IDEOGRAPH);
+  return isEmpty ? -exactTerm(word) : exactTerm(stem(word));
+}
+
+/**
+ * The terms in the order of the text, with its line breaks. They last until the next call.
+ * `parseHeaders`, `parse_headers` and `PARSE_HEADERS` all give their two parts and the same whole.
+ */
+export function termSequence(text: string): Int32Array {
+  if (known.size > REMEMBERED_PARTS) known.clear();
+  if (sequence.length < 2 * text.length) sequence = new Int32Array(2 * text.length + 4096);
+  const found = sequence;
+  const { length } = text;
+  let count = 0;
+  let whole = 0;
+  let parts = 0;
+  for (let at = 0; at <= length; ) {
+    const first = at < length ? text.charCodeAt(at) : 32;
+    let kind = kindOf(first);
+    if (kind === OTHER || kind === JOINER) {
+      at++;
+      if (kind === JOINER) continue;
+      if (parts > 1) found[count++] = whole | WHOLE;
+      if (first === 10) found[count++] = LINE_BREAK;
+      parts = 0;
+      continue;
     }
-    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    const start = at;
+    let hash = mix(0x811c9dc5, first | (first < 128 ? 32 : 0));
+    for (at++; at < length && kind !== IDEOGRAPH; at++) {
+      const char = text.charCodeAt(at);
+      const next = kindOf(char);
+      // A capital starts a part after a small letter or a digit, and before a small letter: `XMLParser` has two.
+      const goesOn =
+        next === UPPER
+          ? kind === UPPER && (at + 1 === length || kindOf(text.charCodeAt(at + 1)) !== LOWER)
+          : next === LOWER || next === DIGIT;
+      if (!goesOn) break;
+      hash = mix(hash, char | (char < 128 ? 32 : 0));
+      kind = next;
+    }
+    if (at - start > LONGEST_PART) continue;
+    // Thirty bits stay a small integer in V8, which makes for much faster map keys.
+    const key = (hash ^ (hash >>> 15)) & 0x3fffffff;
+    let term = known.get(key);
+    if (term === undefined) {
+      term = termOfPart(text.slice(start, at));
+      known.set(key, term);
+    }
+    if (term > 0) found[count++] = term;
+    whole = parts++ === 0 ? Math.abs(term) : joinTerms(whole, Math.abs(term));
+  }
+  return found.subarray(0, count);
+}
+
+export function countTerms(text: string): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const entry of termSequence(text)) {
+    const term = entry & TERM_MASK;
+    if (term !== LINE_BREAK) counts.set(term, (counts.get(term) ?? 0) + 1);
   }
   return counts;
 }
 
-export function termBag(text: string): TermBag {
-  const counts = countTerms(text);
-  const bag = new Uint32Array(1 + 2 * counts.size);
-  bag.set([...counts.keys()], 1);
-  bag.subarray(1, 1 + counts.size).sort();
+export function bagOf(counts: ReadonlyMap<number, number>): TermBag {
+  const bag = new Uint32Array(1 + counts.size);
+  let at = 1;
   let total = 0;
-  for (let at = 1; at <= counts.size; at++) {
-    const count = counts.get(bag[at] as number) as number;
-    bag[at + counts.size] = count;
+  counts.forEach((count, term) => {
+    bag[at++] = (term << COUNT_BITS) | Math.min(count, MOST_COUNTED);
     total += count;
-  }
+  });
   bag[0] = total;
   return bag;
 }
 
-export function bagSize(bag: TermBag): number {
-  return bag[0] ?? 0;
-}
-
-export function frequency(bag: TermBag, term: number): number {
-  const distinct = bag.length >>> 1;
-  for (let low = 1, high = distinct; low <= high; ) {
-    const middle = (low + high) >>> 1;
-    const found = bag[middle] as number;
-    if (found === term) return bag[middle + distinct] as number;
-    if (found < term) low = middle + 1;
-    else high = middle - 1;
-  }
-  return 0;
+export function termBag(text: string): TermBag {
+  return bagOf(countTerms(text));
 }

@@ -1,24 +1,33 @@
 // js-tiktoken takes half a second to load its vocabulary, so the build turns that into a table and this counts with it.
 import { readFileSync } from "node:fs";
+import { once } from "./once.js";
 import { packagePath } from "./package.js";
 import { decodeTokenTable, TOKEN_TABLE_FILE, type TokenTable } from "./token-table.js";
 
 const REMEMBERED_PIECES = 50_000;
+const IN_ASCII: Record<string, string> = { L: "A-Za-z", Lu: "A-Z", Ll: "a-z", N: "\\d" };
+const BEYOND_ASCII = /[^\t\n -~…→]/;
+
 const counted = new Map<string, number>();
-let vocabulary: { table: TokenTable; pieces: RegExp } | undefined;
+const table = once(() => decodeTokenTable(readFileSync(packagePath("dist", TOKEN_TABLE_FILE))));
+const anyPieces = once(() => new RegExp(table().pattern, "gu"));
+// Unicode's classes take longer to compile than a map takes to count.
+const plainPieces = once(
+  () =>
+    new RegExp(
+      table().pattern.replace(/\\p\{(\w+)\}/g, (_, name) => IN_ASCII[name] ?? ""),
+      "g",
+    ),
+);
 
 /** The exact number of o200k tokens in `text`. Markers such as `<|endoftext|>` count as ordinary text. */
 export function countTokens(text: string): number {
-  if (vocabulary === undefined) {
-    const table = decodeTokenTable(readFileSync(packagePath("dist", TOKEN_TABLE_FILE)));
-    vocabulary = { table, pieces: new RegExp(table.pattern, "gu") };
-  }
   if (counted.size > REMEMBERED_PIECES) counted.clear();
   let total = 0;
-  for (const piece of text.match(vocabulary.pieces) ?? []) {
+  for (const piece of text.match(BEYOND_ASCII.test(text) ? anyPieces() : plainPieces()) ?? []) {
     let count = counted.get(piece);
     if (count === undefined) {
-      count = countPiece(vocabulary.table, Buffer.from(piece));
+      count = countPiece(table(), Buffer.from(piece));
       counted.set(piece, count);
     }
     total += count;

@@ -39,7 +39,10 @@ function houseRules(dir: string): string | false {
 }
 
 async function mapOf(dir: string, task: string, focus: readonly string[]): Promise<string> {
-  return section("Map", (await buildMap(openRepo(dir), { budget: MAP_TOKENS, task, focus })).text.trimEnd());
+  return section(
+    "Map, with line numbers",
+    (await buildMap(openRepo(dir), { budget: MAP_TOKENS, task, focus })).text.trimEnd(),
+  );
 }
 
 function header({ lane, run, papers }: Assignment): string {

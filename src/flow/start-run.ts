@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { CONFIG_PATH, parseConfig, readConfigText } from "../core/config.js";
+import { parseConfig, readConfigText } from "../core/config.js";
 import { LhError } from "../core/errors.js";
 import { globFault } from "../core/globs.js";
 import { randomHex } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
+import { CONFIG_PATH } from "../core/paths.js";
 import { maskSecrets } from "../core/secrets.js";
 import { git } from "../git/git.js";
 import { commitTree, findCommit, headCommit } from "../git/refs.js";

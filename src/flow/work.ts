@@ -1,11 +1,12 @@
 // Turns a lane, a run or a plain checkout into the case that the gate judges.
-import { CONFIG_PATH, readConfigText } from "../core/config.js";
+import { readConfigText } from "../core/config.js";
 import { lastFact } from "../core/ledger.js";
+import { CONFIG_PATH } from "../core/paths.js";
 import type { Case, Scope } from "../gate/types.js";
 import { forgeEvent } from "../git/forge.js";
 import { forgeBase } from "../git/forge-base.js";
 import { MANIFEST_GLOBS } from "../git/packages.js";
-import { ask, commitOf, forkPoint, isAncestor, treeOf } from "../git/refs.js";
+import { ask, forkFrom, forkPoint, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Change, changesBetween, patchId, snapshot } from "../git/trees.js";
 import { findUnseen, type IgnoredBaseline } from "../git/unseen.js";
@@ -162,13 +163,9 @@ export function branchWork(repo: Repo, run: PlannedRun, { spec }: Papers): Work 
 }
 
 function looseBase(root: string, ref: string | undefined, head: string): string {
-  if (ref === undefined) {
-    const event = forgeEvent(root);
-    return event ? forgeBase(root, event) : forkPoint(root);
-  }
-  const given = commitOf(root, ref);
-  // A branch that has moved on since is not blamed on this one.
-  return ask(root, ["merge-base", given, head]) ?? given;
+  if (ref !== undefined) return forkFrom(root, ref, head);
+  const event = forgeEvent(root);
+  return event ? forgeBase(root, event) : forkPoint(root);
 }
 
 /** A checkout with no run: its files as they stand, or else one commit. */

@@ -10,6 +10,7 @@ import { NO_CHECKS, verdictOf, worstFirst } from "./findings.js";
 import { resolvePolicy } from "./policy.js";
 import { receiptId, saveReceipt } from "./receipts.js";
 import { keepResult, resultAt } from "./results.js";
+import { judgeStructure } from "./structure.js";
 import { judgeTampering } from "./syntax/tampering.js";
 import { judgeTestEvidence } from "./test-evidence.js";
 import { type Court, isKnownRunner, type Trial } from "./trial.js";
@@ -88,6 +89,7 @@ async function examine(
     judged,
   );
   const tampering = await judgeTampering(sides);
+  const structure = judgeStructure(court, config.graph);
   const unseen = unseenFindings(dir, judged, sides);
   const skipped = checks.filter((check) => !due.includes(check)).map(({ name }) => name);
   return {
@@ -97,6 +99,7 @@ async function examine(
       ...unseen.findings,
       ...distinct(trials.flatMap(({ findings }) => findings)),
       ...tests.findings,
+      ...structure.findings,
       ...holds,
       ...tampering.holds,
       ...(checks.some(({ tolerance }) => tolerance === "blocking") ? [] : [NO_CHECKS]),
@@ -106,6 +109,7 @@ async function examine(
       ...unseen.notes,
       ...trials.flatMap(({ notes }) => notes),
       ...tests.notes,
+      ...structure.notes,
       ...tampering.notes,
       ...(skipped.length > 0 ? [`skipped, as none of their paths changed: ${listSome(skipped)}`] : []),
     ],

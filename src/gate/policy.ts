@@ -1,8 +1,9 @@
 // A change cannot rewrite its own judge: the policy comes from the base, and an edit to the judge is held.
-import { CONFIG_PATH, parseConfig } from "../core/config.js";
+import { parseConfig } from "../core/config.js";
 import type { Check, Config } from "../core/config-schema.js";
 import { globMatcher } from "../core/globs.js";
 import { digest } from "../core/hash.js";
+import { CONFIG_PATH } from "../core/paths.js";
 import { oneLine } from "../core/text.js";
 import type { ReadFile, Sides } from "../git/trees.js";
 import { detectChecks } from "./detect.js";

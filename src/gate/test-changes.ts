@@ -24,7 +24,7 @@ const LARGEST_TEST_FILE = 4_000_000;
 
 async function inlineTests(path: string, read: ReadFile): Promise<string> {
   const source = read(path) ?? "";
-  return mayHoldRustTests(source) ? (await splitRust(path, source)).tests : "";
+  return mayHoldRustTests(source) ? (await splitRust(source)).tests : "";
 }
 
 /** `reported` are the files in which a runner found tests, whatever they are called. */
@@ -75,7 +75,7 @@ export async function withTestsOf(
     const code = sides[side === "before" ? "after" : "before"](path);
     // With the module gone, its tests have nothing to run on.
     if (code === undefined) continue;
-    const input = `${(await splitRust(path, code)).code}\n${await inlineTests(path, sides[side])}`;
+    const input = `${(await splitRust(code)).code}\n${await inlineTests(path, sides[side])}`;
     changes.push({ ...change, [side]: `100644 ${git(dir, ["hash-object", "-w", "--stdin"], { input })}` });
   }
   return changes.length > 0 ? overlay(dir, tree, changes, side) : tree;

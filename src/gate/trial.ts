@@ -2,8 +2,7 @@
 import type { Check } from "../core/config-schema.js";
 import { LhError } from "../core/errors.js";
 import { listSome } from "../core/text.js";
-import { gitFields } from "../git/git.js";
-import type { ReadFile, Sides } from "../git/trees.js";
+import { type ReadFile, renamesBetween, type Sides } from "../git/trees.js";
 import { compareResults, forgiveFlakes, isRed } from "./compare.js";
 import { RUNNERS } from "./formats/all.js";
 import { buildReports } from "./formats/report-files.js";
@@ -31,22 +30,6 @@ export interface Trial {
   findings: Finding[];
   excused: string[];
   notes: string[];
-}
-
-function renamesBetween(dir: string, from: string, to: string): Map<string, string> {
-  const fields = gitFields(dir, [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--find-renames",
-    "--diff-filter=R",
-    "--name-status",
-    from,
-    to,
-  ]);
-  const renames = new Map<string, string>();
-  for (let at = 0; at < fields.length; at += 3) renames.set(fields[at + 1] ?? "", fields[at + 2] ?? "");
-  return renames;
 }
 
 export function isKnownRunner({ run, report }: Check, read: ReadFile): boolean {

@@ -42,6 +42,12 @@ export function isAncestor(cwd: string, ancestor: string, descendant: string): b
   return ask(cwd, ["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
 }
 
+/** Where the work left `ref`: a branch that has moved on since is not blamed on this one. */
+export function forkFrom(cwd: string, ref: string, head = "HEAD"): string {
+  const given = commitOf(cwd, ref);
+  return ask(cwd, ["merge-base", given, head]) ?? given;
+}
+
 const TRUNKS = [
   "remotes/origin/HEAD",
   "heads/main",

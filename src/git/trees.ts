@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { LhError } from "../core/errors.js";
 import { readText, writeAtomic } from "../core/files.js";
 import { digest } from "../core/hash.js";
+import { once } from "../core/once.js";
 import { git, gitBytes, gitFields, tryGit } from "./git.js";
 import { findRepo } from "./repo.js";
 
@@ -21,6 +22,8 @@ export interface ReadFile {
   (path: string): string | undefined;
   /** Every file's path, where the reader knows them. */
   list?(): readonly string[];
+  /** The object id at each of those paths. */
+  ids?(): ReadonlyMap<string, string>;
   /** Reads many files with one process, ahead of their being asked for. */
   preload?(paths: readonly string[]): void;
 }
@@ -93,6 +96,23 @@ export function changesBetween(cwd: string, from: string, to: string): Change[] 
   return changes;
 }
 
+/** The new path of each file that was moved, by its old one. */
+export function renamesBetween(cwd: string, from: string, to: string): Map<string, string> {
+  const fields = gitFields(cwd, [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--find-renames",
+    "--diff-filter=R",
+    "--name-status",
+    from,
+    to,
+  ]);
+  const renames = new Map<string, string>();
+  for (let at = 0; at < fields.length; at += 3) renames.set(fields[at + 1] ?? "", fields[at + 2] ?? "");
+  return renames;
+}
+
 export function patchId(changes: readonly Change[]): string {
   return digest(changes);
 }
@@ -121,14 +141,6 @@ function blobTexts(cwd: string, ids: readonly string[]): [id: string, text: stri
 
 type Listing = () => Map<string, string>;
 
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
-
 function listBlobs(cwd: string, tree: string): Map<string, string> {
   const blobs = new Map<string, string>();
   for (const entry of gitFields(cwd, ["ls-tree", "-r", "-z", "--full-tree", tree])) {
@@ -156,7 +168,7 @@ function blobReader(cwd: string, blobs: Listing, texts: Map<string, string>): Re
     preload([path]);
     return texts.get(blobs().get(path) ?? "");
   };
-  return Object.assign(read, { list: () => [...blobs().keys()], preload });
+  return Object.assign(read, { list: () => [...blobs().keys()], ids: blobs, preload });
 }
 
 export interface Sides {

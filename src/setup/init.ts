@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { CONFIG_PATH, parseConfig, readConfigText } from "../core/config.js";
+import { parseConfig, readConfigText } from "../core/config.js";
 import type { Check } from "../core/config-schema.js";
 import { listFolder, readText, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
+import { CONFIG_PATH } from "../core/paths.js";
 import { detectChecks } from "../gate/detect.js";
 import { folderReader } from "../git/prepare.js";
 import type { Repo } from "../git/repo.js";

@@ -1,6 +1,7 @@
 // Reads tests from the syntax tree, so that words in strings, comments and docs mean nothing.
 import type { Node } from "web-tree-sitter";
-import { withSyntaxTree } from "../../codemap/parser.js";
+import { languageOf } from "../../codemap/languages/all.js";
+import { withSyntaxTree } from "../../codemap/read/parser.js";
 import { calleeOf, compact, type Dialect, type FoundTest, field, parts } from "./dialect.js";
 import { go } from "./go.js";
 import { java } from "./java.js";
@@ -62,10 +63,9 @@ export async function readSyntax<T>(
   visit: (root: Node, dialect: Dialect) => T,
 ): Promise<T | undefined> {
   const dialect = DIALECTS.find(({ files }) => files.test(path));
-  if (dialect === undefined) return undefined;
-  // The gate parses a few files at most, which never repays the compiler that makes parsers fast.
-  (await import("node:v8")).setFlagsFromString("--liftoff-only");
-  return withSyntaxTree(path, source, (root) => visit(root, dialect), dialect.grammar);
+  const grammar = languageOf(path)?.grammar;
+  if (dialect === undefined || grammar === undefined) return undefined;
+  return withSyntaxTree(grammar, source, (root) => visit(root, dialect));
 }
 
 export function commentsIn(node: Node): Node[] {

@@ -21,8 +21,6 @@ export type Weight = 0 | 1 | 2;
 
 export interface Dialect {
   files: RegExp;
-  /** Left out where the repository map already picks one by the file's name. */
-  grammar?: string;
   /** In the order of the source, outer ones first. */
   tests(root: Node): FoundTest[];
   /** Node types that call something or may assert. */

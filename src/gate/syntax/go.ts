@@ -48,7 +48,6 @@ function weighFailure(call: Node): Weight {
 
 export const go: Dialect = {
   files: /\.go$/,
-  grammar: "go",
   tests: (root) =>
     root
       .descendantsOfType(["function_declaration", "method_declaration", "call_expression"])

@@ -27,7 +27,6 @@ function found(node: Node): FoundTest | undefined {
 
 export const java: Dialect = {
   files: /\.java$/,
-  grammar: "java",
   tests: (root) =>
     root.descendantsOfType(["method_declaration", "class_declaration"]).flatMap((node) => found(node) ?? []),
   actions: ["method_invocation", "object_creation_expression", "assert_statement"],

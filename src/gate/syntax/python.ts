@@ -29,7 +29,6 @@ function found(node: Node): FoundTest | undefined {
 
 export const python: Dialect = {
   files: /\.py$/,
-  grammar: "python",
   tests: (root) =>
     root.descendantsOfType(["function_definition", "class_definition"]).flatMap((node) => found(node) ?? []),
   actions: ["call", "assert_statement"],

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { withSyntaxTree } from "../../codemap/parser.js";
+import { withSyntaxTree } from "../../codemap/read/parser.js";
 import { calleeOf, type Dialect, type FoundTest, field, parts, type Weight } from "./dialect.js";
 
 const TEST_ATTRIBUTE = /^#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck)\b/;
@@ -42,7 +42,6 @@ function weighMacro(name: string, tokens: Node | undefined): Weight {
 
 export const rust: Dialect = {
   files: /\.rs$/,
-  grammar: "rust",
   tests: (root) => root.descendantsOfType(["function_item", "mod_item"]).flatMap((node) => found(node) ?? []),
   actions: ["call_expression", "macro_invocation"],
   weigh(node) {
@@ -66,7 +65,7 @@ export function mayHoldRustTests(source: string): boolean {
 }
 
 /** Rust keeps tests beside the code. This parts the two, so that one side's tests can run on the other's code. */
-export async function splitRust(path: string, source: string): Promise<{ code: string; tests: string }> {
+export async function splitRust(source: string): Promise<{ code: string; tests: string }> {
   const visit = (root: Node): [number, number][] =>
     parts(root).flatMap((item): [number, number][] => {
       const attributes = item.type === "attribute_item" ? [] : attributesOf(item);
@@ -74,7 +73,7 @@ export async function splitRust(path: string, source: string): Promise<{ code: s
         ? [[attributes[0]?.startIndex ?? 0, item.endIndex]]
         : [];
     });
-  const ranges = (await withSyntaxTree(path, source, visit, "rust")) ?? [];
+  const ranges = (await withSyntaxTree("rust", source, visit)) ?? [];
   return {
     code: [...ranges, [source.length] as const]
       .map(([start], at) => source.slice(ranges[at - 1]?.[1] ?? 0, start))

@@ -1,0 +1,83 @@
+// The tree of modules that `mod` declarations make of the files.
+import type { Import } from "../../languages/language.js";
+import { folderOf, joined, nameOf, type Project } from "./resolver.js";
+
+export interface RustModule {
+  file: string;
+  parent?: RustModule;
+  /** Several, where each platform has its own file for one name. */
+  children: Map<string, RustModule[]>;
+  /** The names that its `use` declarations bring in. */
+  used: Set<string>;
+}
+
+export interface ModuleTree {
+  /** The module that an import stands in. */
+  around(file: string, entry: Import): RustModule;
+  ofFile(file: string): RustModule;
+  /** The file that a `mod name;` means, there or not. */
+  fileOf(entry: Import): string;
+}
+
+const LIKELY_ROOT = /(?:^|\/)(?:lib|main)\.rs$/;
+const depthOf = (path: string): number => path.split("/").length;
+
+function newModule(file: string, parent?: RustModule): RustModule {
+  return { file, parent, children: new Map(), used: new Set() };
+}
+
+function inline(module: RustModule, within: readonly string[] = []): RustModule {
+  return within.reduce((outer, name) => {
+    const inner = outer.children.get(name)?.find(({ file }) => file === outer.file) ?? newModule(outer.file, outer);
+    outer.children.set(name, [...new Set([...(outer.children.get(name) ?? []), inner])]);
+    return inner;
+  }, module);
+}
+
+/** `roots` are the files that Cargo.toml names. Any other file that nothing declares is a crate of its own. */
+export function buildModuleTree(project: Project, roots: readonly string[]): ModuleTree {
+  const modules = new Map<string, RustModule>();
+  const declared = new Map<Import, string>();
+
+  /** The modules of a root, a mod.rs or a file named by `#[path]` lie beside it; those of any other, in its folder. */
+  function grow(start: string): void {
+    const pending: [RustModule, ownsFolder: boolean][] = [[newModule(start), true]];
+    modules.set(start, pending[0]?.[0] as RustModule);
+    for (const [module, ownsFolder] of pending) {
+      const { file } = module;
+      const below = ownsFolder || nameOf(file) === "mod.rs" ? folderOf(file) : file.slice(0, -".rs".length);
+      for (const entry of project.ties(file).imports) {
+        const { specifier, binds = "", within = [] } = entry;
+        const owner = inline(module, within);
+        if (!entry.isModule) {
+          owner.used.add(binds);
+          continue;
+        }
+        const folder = joined(below, within.join("/"));
+        const places = specifier
+          ? [joined(within.length > 0 ? folder : folderOf(file), specifier)]
+          : [joined(folder, `${binds}.rs`), joined(folder, `${binds}/mod.rs`)];
+        const path = places.find((place) => project.has(place));
+        declared.set(entry, path ?? places[0] ?? "");
+        if (path === undefined) continue;
+        const child = modules.get(path) ?? newModule(path, owner);
+        if (!modules.has(path)) pending.push([child, specifier !== ""]);
+        modules.set(path, child);
+        owner.children.set(binds, [...(owner.children.get(binds) ?? []), child]);
+      }
+    }
+  }
+
+  const order = (path: string): number => depthOf(path) - (nameOf(path) === "mod.rs" ? 0.5 : 0);
+  const files = project.paths().filter((path) => path.endsWith(".rs"));
+  const likely = files.filter((path) => LIKELY_ROOT.test(path) && nameOf(folderOf(path)) === "src");
+  for (const file of [...roots, ...likely, ...files.sort((one, other) => order(one) - order(other))]) {
+    if (!modules.has(file) && project.has(file)) grow(file);
+  }
+  const ofFile = (file: string): RustModule => modules.get(file) ?? newModule(file);
+  return {
+    ofFile,
+    around: (file, { within }) => inline(ofFile(file), within),
+    fileOf: (entry) => declared.get(entry) ?? "",
+  };
+}

@@ -1,0 +1,39 @@
+import { bash } from "./bash.js";
+import { cpp } from "./cpp.js";
+import { csharp } from "./csharp.js";
+import { go } from "./go.js";
+import { java } from "./java.js";
+import { component, javascript, tsx, typescript } from "./javascript/language.js";
+import type { Language } from "./language.js";
+import { php } from "./php.js";
+import { python } from "./python.js";
+import { ruby } from "./ruby.js";
+import { rust } from "./rust.js";
+
+const EXTENSIONS: [Language, string][] = [
+  [typescript, "ts mts cts"],
+  [tsx, "tsx"],
+  [javascript, "js mjs cjs jsx"],
+  [component, "vue svelte"],
+  [python, "py pyi"],
+  [go, "go"],
+  [rust, "rs"],
+  [java, "java"],
+  [csharp, "cs"],
+  [cpp, "c h cc cpp cxx hh hpp hxx"],
+  [ruby, "rb rake"],
+  [php, "php"],
+  [bash, "sh bash"],
+];
+const BY_EXTENSION = new Map(
+  EXTENSIONS.flatMap(([language, extensions]) => extensions.split(" ").map((one) => [one, language] as const)),
+);
+
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf(".");
+  return dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";
+}
+
+export function languageOf(path: string): Language | undefined {
+  return BY_EXTENSION.get(extensionOf(path));
+}

@@ -1,0 +1,32 @@
+// A block that these patterns miss is only parsed for nothing, so they take what is sure.
+import { type Block, hollow } from "../../read/hollow.js";
+import { lineBreaksIn } from "../../read/strip.js";
+
+/** A function this long is a module in all but name, and a reader needs a way into it. */
+export const LINES_OF_A_CLOSURE = 120;
+
+const IMPORT = /^(?:import|export)\b[^{}";()=\n]*(?:\{[^{}]*\})?[ \t]*(?:from[ \t]*)?"\d+";?$(?<!default "\d+";?)/gm;
+const FUNCTION = /(?:=>|\)|\)\s*:[^;{}()=]*[\w\]>])\s*(?<!\b(?:class|extends)\b[^;{}\n]*)/;
+const TYPE = /\b(?:interface|enum) [\w$][^;{}]{0,300}|\btype [\w$]+(?:<[^;{}\n]*>)?\s*=\s*/;
+const BODY = new RegExp(`\\{(?<=(?:${FUNCTION.source}|${TYPE.source}|\\b(?:else|try|do|finally)\\s*)\\{)`, "g");
+/** `(function () {`, the factory of a UMD wrapper, or `define(…, function () {`: a file's real top level. */
+const WRAPPER =
+  /(?<=(?:(?:^|[\n;])[(!+]+|\}\)?\s*\([^;{}]{0,200}|\bdefine\([^;{}]{0,2000})\s*(?:async\s*)?(?:function\b[^;{}]{0,300}|\([^;{}()]*\)\s*=>\s*))/y;
+const NO_FUNCTION = /(?<=\b(?:if|for|while|switch|catch|else|try|do|finally|interface|enum|type)\b[^;{}\n]*)/y;
+const LIST = /\[(?<=[=:]\s*\[)(?=\n)/;
+const MARKUP = /\((?<=(?:=>|\breturn)\s*\()(?=\s*<)/;
+const PLAIN_OBJECT = /\{(?<=(?:(?<!\bexports\s*)=|[:(])\s*\{)(?=[^{}()]{200,}\}\s*[^\s:=])/;
+const DATA = new RegExp(`${LIST.source}|${MARKUP.source}|${PLAIN_OBJECT.source}`, "g");
+const TAGGED_TEMPLATE = /"(?<=[\w)>\]]")\d+"/g;
+
+function follows(pattern: RegExp, code: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(code);
+}
+
+export function skeleton(stripped: string): string {
+  const code = stripped.replace(IMPORT, lineBreaksIn);
+  const hidesNothing = ({ open, lines }: Block): boolean =>
+    !follows(WRAPPER, code, open) && (lines < LINES_OF_A_CLOSURE - 10 || follows(NO_FUNCTION, code, open));
+  return hollow(hollow(code, BODY, hidesNothing), DATA).replace(TAGGED_TEMPLATE, "``");
+}

@@ -1,0 +1,53 @@
+// Most of a file is function bodies and data, which the map never shows. Emptied, they cost the parser nothing.
+export interface Block {
+  /** Where the opening bracket and its partner are. */
+  open: number;
+  close: number;
+  lines: number;
+}
+
+const PARTNERS: Record<string, number> = { "{": 0x7d, "[": 0x5d, "(": 0x29 };
+/** Blocks that are kept or never close are searched again from inside. This keeps that linear. */
+const MOST_PASSES = 12;
+
+/** The block that opens at this offset of stripped code. `close` is the end of the code if it never closes. */
+export function blockAt(code: string, open: number): Block {
+  const opening = code.charCodeAt(open);
+  const closing = PARTNERS[code.charAt(open)];
+  let depth = 0;
+  let lines = 0;
+  let close = open;
+  for (; close < code.length; close++) {
+    const char = code.charCodeAt(close);
+    if (char === 10) lines++;
+    else if (char === opening) depth++;
+    else if (char === closing && --depth === 0) break;
+  }
+  return { open, close, lines };
+}
+
+/** The blocks whose opening bracket ends a match of `openings`, a global expression. Those inside a taken one are passed over. */
+export function blocksOf(code: string, openings: RegExp, take: (block: Block) => boolean = () => true): Block[] {
+  const blocks: Block[] = [];
+  let effort = MOST_PASSES * code.length;
+  openings.lastIndex = 0;
+  while (effort > 0 && openings.test(code)) {
+    const block = blockAt(code, openings.lastIndex - 1);
+    effort -= block.close - block.open;
+    if (block.close === code.length || !take(block)) continue;
+    blocks.push(block);
+    openings.lastIndex = block.close;
+  }
+  return blocks;
+}
+
+/** Leaves only the line breaks of those blocks. Round and square brackets keep a `_`, as they may not be empty. */
+export function hollow(code: string, openings: RegExp, take?: (block: Block) => boolean): string {
+  let hollowed = "";
+  let at = 0;
+  for (const { open, close, lines } of blocksOf(code, openings, take)) {
+    hollowed += code.slice(at, open + 1) + (code[open] === "{" ? "" : "_") + "\n".repeat(lines);
+    at = close;
+  }
+  return hollowed + code.slice(at);
+}

@@ -1,0 +1,61 @@
+// All that is known of a file from its content alone, in terms common to every language.
+import type { Language, Ties } from "../languages/language.js";
+import { hasGeneratedHeader, isMinified } from "../roles.js";
+import type { Definition } from "./definitions.js";
+import { withSyntaxTree } from "./parser.js";
+import { strip } from "./strip.js";
+
+export interface Outline {
+  definitions: Definition[];
+  /** Names used with no import, which another file may define. */
+  references: string[];
+  /** Generated, minified, binary or too large. */
+  derived: boolean;
+}
+
+export interface Reading {
+  ties: Ties;
+  /** Only this starts the parser, which the graph has no need of. */
+  outline(): Promise<Outline>;
+}
+
+/** `text` is undefined for a file that is binary, too large or gone. */
+export function readCode(language: Language, text: string | undefined): Reading {
+  const whole = text?.includes("\r") ? text.replaceAll("\r\n", "\n") : (text ?? "");
+  const source = language.extract?.(whole) ?? whole;
+  const stripped = strip(source, language.lexicon);
+  return {
+    ties: language.ties?.(stripped, source) ?? { imports: [] },
+    async outline() {
+      if (text === undefined || isMinified(source)) return { definitions: [], references: [], derived: true };
+      const parsed = language.skeleton?.(stripped.code) ?? source;
+      const definitions =
+        (await withSyntaxTree(language.grammar, parsed, (root) => language.definitions(root, parsed))) ?? [];
+      const own = new Set(definitions.map(({ name }) => name));
+      const references = language.references?.(stripped.code).filter((name) => !own.has(name)) ?? [];
+      return { definitions, references, derived: hasGeneratedHeader(source) };
+    },
+  };
+}
+
+/** What ranking needs to know of every file. */
+export interface Summary extends Omit<Outline, "definitions"> {
+  /** The top-level names that other files can use. */
+  exposed: string[];
+  symbols: number;
+}
+
+/** Two lines of JSON, so that only the files that are shown have their definitions decoded. */
+export function encodeOutline({ definitions, ...rest }: Outline): string {
+  const exposed = definitions.filter((one) => one.exposed && one.parent === undefined).map(({ name }) => name);
+  const summary: Summary = { ...rest, exposed, symbols: definitions.length };
+  return `${JSON.stringify(summary)}\n${JSON.stringify(definitions)}`;
+}
+
+export function decodeSummary(stored: Buffer): Summary {
+  return JSON.parse(stored.toString("utf8", 0, stored.indexOf(10))) as Summary;
+}
+
+export function decodeDefinitions(stored: Buffer): Definition[] {
+  return JSON.parse(stored.toString("utf8", stored.indexOf(10))) as Definition[];
+}
