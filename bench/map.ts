@@ -19,6 +19,10 @@ const NEW_FUNCTION: Record<string, (name: string) => string> = {
   ".go": (name) => `func ${name}() int { return 1 }`,
   ".rs": (name) => `pub fn ${name}() -> i32 { 1 }`,
 };
+const NEW_IMPORT: Record<string, (name: string) => string> = {
+  ".py": (name) => `import ${name}`,
+  ".rs": (name) => `use ${name};`,
+};
 /** Has the process write its peak memory in KiB, its threads included, as it exits. */
 const REPORT_MEMORY = `data:text/javascript,import{writeFileSync as w}from"node:fs";process.on("exit",()=>w(process.env.PEAK,""+process.resourceUsage().maxRSS))`;
 
@@ -72,10 +76,15 @@ function measure(repo: Project, peers: ReturnType<typeof installPeers>): Record<
     const write = NEW_FUNCTION[extname(edited)] ?? ((name: string) => `function ${name}() { return 1; }`);
     appendFileSync(edited, `\n${write(`added${round}`)}\n`);
   };
+  const addImport = (round: number): void => {
+    const write = NEW_IMPORT[extname(edited)] ?? ((name: string) => `import "${name}";`);
+    appendFileSync(edited, `\n${write(`added${round}`)}\n`);
+  };
 
-  const cold = race(5, () => [index, build, repomix], forget);
+  const cold = race(files.length < 500 ? 15 : 5, () => [index, build, repomix], forget);
   const [unchanged, repomixAgain] = [race(15, () => [index, build]), race(1, () => [repomix])];
   const afterEdit = race(9, () => [index, build], edit);
+  const afterImport = race(9, () => [index, build], addImport);
   const [firstTask = 0] = race(1, () => [[...index, "--task", "Start"]]);
   const [task = 0, bare = 0] = race(15, (round) => [
     [...index, "--task", `${TASKS[round % TASKS.length]} ${round}`],
@@ -94,6 +103,7 @@ function measure(repo: Project, peers: ReturnType<typeof installPeers>): Record<
     "Index, cold": faster(cold),
     "Index, unchanged": faster([...unchanged, ...repomixAgain]),
     "Index, one edit": faster([...afterEdit, ...repomixAgain]),
+    "Index, one edit that adds an import": faster([...afterImport, ...repomixAgain]),
     "Graph, cold": faster([ourGraph, built + asked, ...cruised]),
     "Graph unchanged, in Node starts": (warmGraph / bare).toFixed(1),
     "First task, in Node starts": (firstTask / bare).toFixed(1),

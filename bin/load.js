@@ -1,16 +1,16 @@
 // Loads the bundles in dist/ with their bytecode, as compiling them would cost most commands more than their work does.
 // Node's own compile cache needs version 22.
 const fs = require("node:fs");
-const { basename, join } = require("node:path");
+const { dirname, sep } = require("node:path");
 const { Script } = require("node:vm");
 
-const DIST = join(__dirname, "..", "dist");
-const BYTECODE = join(DIST, "bytecode", `${process.arch}-${process.versions.v8}`);
+const DIST = `${dirname(__dirname)}${sep}dist`;
+const BYTECODE = `${DIST}/bytecode/${process.arch}-${process.versions.v8}`;
 const modules = new Map();
 let isCompiled = fs.existsSync(BYTECODE);
 
 function scriptOf(name, cachedData) {
-  const filename = join(DIST, name);
+  const filename = DIST + sep + name;
   const source = `(function (module, exports, require, __filename, __dirname) {${fs.readFileSync(filename, "utf8")}\n})`;
   return new Script(source, { filename, cachedData });
 }
@@ -26,7 +26,7 @@ function compile() {
     setFlagsFromString("--no-lazy");
     const scripts = names.map((name) => scriptOf(name));
     setFlagsFromString("--lazy");
-    for (const [at, name] of names.entries()) fs.writeFileSync(join(draft, name), scripts[at].createCachedData());
+    for (const [at, name] of names.entries()) fs.writeFileSync(`${draft}/${name}`, scripts[at].createCachedData());
     fs.renameSync(draft, BYTECODE);
     isCompiled = true;
   } catch {
@@ -37,17 +37,18 @@ function compile() {
 function load(name) {
   if (!modules.has(name)) {
     const module = { exports: {} };
-    modules.set(name, module);
-    const run = scriptOf(name, isCompiled ? fs.readFileSync(join(BYTECODE, name)) : undefined).runInThisContext();
+    const run = scriptOf(name, isCompiled ? fs.readFileSync(`${BYTECODE}/${name}`) : undefined).runInThisContext();
     run(
       module,
       module.exports,
-      (id) => (id.startsWith("./") ? load(basename(id)) : require(id)),
-      join(DIST, name),
+      (id) => (id.startsWith("./") ? load(id.slice(2)) : require(id)),
+      DIST + sep + name,
       DIST,
     );
+    // No export changes once its bundle has run, and a getter would slow every loop that uses one.
+    modules.set(name, { __esModule: true, ...module.exports });
   }
-  return modules.get(name).exports;
+  return modules.get(name);
 }
 
 if (!isCompiled) compile();

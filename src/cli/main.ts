@@ -8,21 +8,37 @@ import { createProgram } from "./program.js";
 let repo: Repo | undefined;
 let subject: object | undefined;
 let ran: Command | undefined;
+let flushed: Promise<unknown> = Promise.resolve();
 
-const program = createProgram({
-  repo() {
-    repo ??= openRepo(process.cwd());
-    return repo;
+function write(stream: NodeJS.WriteStream, text: string): void {
+  // A reader such as `head` may have gone.
+  if (stream.listenerCount("error") === 0) {
+    stream.on("error", (error) => {
+      if (errorCode(error) !== "EPIPE") throw error;
+    });
+  }
+  flushed = Promise.all([flushed, new Promise((done) => stream.write(text, done))]);
+}
+
+const program = createProgram(
+  {
+    repo() {
+      repo ??= openRepo(process.cwd());
+      return repo;
+    },
+    print(data, text, exitCode = 0) {
+      write(process.stdout, `${program.opts().json ? JSON.stringify(data) : text}\n`);
+      process.exitCode = exitCode;
+    },
+    progress: (line) => write(process.stderr, `${line}\n`),
+    about(about) {
+      subject = about;
+    },
   },
-  print(data, text, exitCode = 0) {
-    process.stdout.write(`${program.opts().json ? JSON.stringify(data) : text}\n`);
-    process.exitCode = exitCode;
-  },
-  progress: (line) => process.stderr.write(`${line}\n`),
-  about(about) {
-    subject = about;
-  },
-}).hook("preAction", (_, command) => {
+  { writeOut: (text) => write(process.stdout, text), writeErr: (text) => write(process.stderr, text) },
+  process.argv[2],
+);
+program.hook("preAction", (_, command) => {
   ran = command;
 });
 
@@ -34,7 +50,7 @@ function unjudged(): object {
 function fail(error: unknown): number {
   if (error instanceof CommanderError) {
     // Commander has printed its own message.
-    if (error.exitCode && program.opts().json) process.stdout.write(`${JSON.stringify({ error: error.message })}\n`);
+    if (error.exitCode && program.opts().json) write(process.stdout, `${JSON.stringify({ error: error.message })}\n`);
     return error.exitCode && EXIT_CODES.usage;
   }
   const { kind, hint } =
@@ -42,8 +58,8 @@ function fail(error: unknown): number {
       ? error
       : { kind: "broken" as const, hint: "Fix that if you can, then run the command again" };
   const message = maskSecrets(errorMessage(error));
-  if (program.opts().json) process.stdout.write(`${JSON.stringify({ ...unjudged(), error: message, hint })}\n`);
-  process.stderr.write(`error: ${message}\nhint: ${hint}\n`);
+  if (program.opts().json) write(process.stdout, `${JSON.stringify({ ...unjudged(), error: message, hint })}\n`);
+  write(process.stderr, `error: ${message}\nhint: ${hint}\n`);
   if (process.env.LH_DEBUG) console.error(error);
   return EXIT_CODES[kind];
 }
@@ -60,12 +76,6 @@ async function subjectOfFailure(): Promise<object | undefined> {
   }
 }
 
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (errorCode(error) !== "EPIPE") throw error;
-  });
-}
-
 function logCommand(): void {
   if (!repo || !ran || ran.opts().dryRun) return;
   const name = ran.parent === program ? ran.name() : `${ran.parent?.name()} ${ran.name()}`;
@@ -77,7 +87,7 @@ function logCommand(): void {
     ...subject,
     status,
     exit_code: exitCode,
-    duration_ms: Math.round(performance.now()),
+    duration_ms: Math.round(1000 * process.uptime()),
   });
 }
 
@@ -87,4 +97,9 @@ program
     process.exitCode = fail(error);
     subject ??= await subjectOfFailure();
   })
-  .then(logCommand);
+  .then(async () => {
+    logCommand();
+    await flushed;
+    // Left to itself, Node would first wait for the engine to finish optimising code that will not run again.
+    process.exit();
+  });

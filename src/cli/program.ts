@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, type OutputConfiguration } from "commander";
 import { VERSION } from "../core/version.js";
 import { addApprove } from "./approve.js";
 import { addCheck } from "./check.js";
@@ -16,29 +16,30 @@ import { addPrePush } from "./pre-push.js";
 import { addReview } from "./review.js";
 import { addRun } from "./run.js";
 
-const COMMANDS = [
-  addCheck,
-  addDrive,
-  addIndex,
-  addGraph,
-  addInit,
-  addPrePush,
-  addHost,
-  addRun,
-  addPlan,
-  addApprove,
-  addNext,
-  addLane,
-  addReview,
-  addGuide,
-];
+const COMMANDS = {
+  check: addCheck,
+  drive: addDrive,
+  index: addIndex,
+  graph: addGraph,
+  init: addInit,
+  "pre-push": addPrePush,
+  host: addHost,
+  run: addRun,
+  plan: addPlan,
+  approve: addApprove,
+  next: addNext,
+  lane: addLane,
+  review: addReview,
+  guide: addGuide,
+};
 
-/** Declares every command. Each loads the code behind it only when it runs. */
-export function createProgram(context: Context): Command {
+/** Declares the command that is `wanted`, or else all. Each loads the code behind it only when it runs. */
+export function createProgram(context: Context, output: OutputConfiguration = {}, wanted = ""): Command {
   const program = new Command("lh")
     .description('Makes a coding agent\'s "done" mean something.')
     .version(VERSION)
     .option("--json", "print the result as JSON")
+    .configureOutput(output)
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("hint: For the commands and their options, add --help")
     .addHelpText(
@@ -46,6 +47,8 @@ export function createProgram(context: Context): Command {
       "\nExit codes: 0 fine, 1 the work fails a gate, 2 bad usage or lh could not judge, 3 a person is needed",
     )
     .exitOverride();
-  for (const add of COMMANDS) add(program, context);
+  for (const [name, add] of Object.entries(COMMANDS)) {
+    if (name === wanted || !Object.hasOwn(COMMANDS, wanted)) add(program, context);
+  }
   return program;
 }

@@ -1,6 +1,5 @@
-import { digest } from "../core/hash.js";
 import type { Repo } from "../git/repo.js";
-import { openCache } from "./cache.js";
+import { fingerprint, fromJson, openCache } from "./cache.js";
 
 /** Asking the same question of the same tree costs one read, and loads none of the code that `work` needs. */
 export async function storedAnswer<T>(
@@ -10,9 +9,9 @@ export async function storedAnswer<T>(
   work: () => Promise<{ answer: T; steady: boolean }>,
 ): Promise<T> {
   const answers = openCache(repo, "answers", options);
-  const key = digest(question);
+  const key = fingerprint(JSON.stringify(question));
   const stored = answers.get(key);
-  if (stored) return JSON.parse(stored.toString()) as T;
+  if (stored) return fromJson<T>(stored);
   const { answer, steady } = await work();
   answers.set(key, JSON.stringify(answer), steady);
   answers.save();

@@ -19,24 +19,38 @@ export type CacheName = keyof typeof SPARE_BYTES;
 
 export interface Cache {
   has(key: string): boolean;
-  get(key: string): Buffer | undefined;
+  /** It starts on a word for as long as all values are whole words. */
+  get(key: string): Uint8Array | undefined;
   /** An entry that does not `last` serves this process alone. */
-  set(key: string, value: Buffer | string, lasts?: boolean): void;
+  set(key: string, value: ArrayBufferView | string, lasts?: boolean): void;
   /** Writes what was set, what is `needed`, and the most recent of the rest. Does nothing if nothing is new. */
   save(needed?: () => Iterable<string>): void;
+}
+
+/** A key of 64 bits, which is quicker to make than a cryptographic library is to load. */
+export function fingerprint(text: string): string {
+  const bytes = Buffer.from(text);
+  return `${crc32(bytes)}-${crc32(bytes.reverse())}`;
+}
+
+export function fromJson<T>(stored: Uint8Array): T {
+  return JSON.parse(Buffer.from(stored.buffer, stored.byteOffset, stored.length).toString()) as T;
 }
 
 export function openCache(repo: Repo, name: CacheName, { force = false } = {}): Cache {
   const folder = join(repo.state, "cache", "codemap");
   const stored = decode(force ? undefined : bestEffort(() => readFileSync(join(folder, name))));
-  const fresh = new Map<string, Buffer>();
-  const lasting = new Map<string, Buffer>();
+  const fresh = new Map<string, Uint8Array>();
+  const lasting = new Map<string, Uint8Array>();
   let saved = 0;
   return {
     has: (key) => fresh.has(key) || stored.positions.has(key),
     get: (key) => fresh.get(key) ?? stored.valueOf(key),
     set(key, value, lasts = true) {
-      const bytes = typeof value === "string" ? Buffer.from(value) : value;
+      const bytes =
+        typeof value === "string"
+          ? Buffer.from(value)
+          : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
       fresh.set(key, bytes);
       if (lasts) lasting.set(key, bytes);
     },
@@ -81,7 +95,7 @@ function sweep(folder: string): void {
 }
 
 /** A checksum, the length of the directory, the directory as JSON, then the values end to end from a word boundary. */
-function encode(entries: ReadonlyMap<string, Buffer>): Buffer {
+function encode(entries: ReadonlyMap<string, Uint8Array>): Buffer {
   const values = [...entries.values()];
   let end = 0;
   const ends = values.map(({ length }) => {
@@ -99,7 +113,7 @@ function encode(entries: ReadonlyMap<string, Buffer>): Buffer {
 /** A file that is damaged, or from another build of lh, fails the checksum and reads as empty. */
 function decode(file: Buffer | undefined): {
   positions: Map<string, number>;
-  valueOf(key: string): Buffer | undefined;
+  valueOf(key: string): Uint8Array | undefined;
 } {
   const positions = new Map<string, number>();
   if (!file || file.length < HEADER_BYTES || file.readUInt32LE(0) !== crc32(file.subarray(4), CHECKSUM_SEED)) {
@@ -107,12 +121,15 @@ function decode(file: Buffer | undefined): {
   }
   const start = HEADER_BYTES + file.readUInt32LE(4);
   const [keys, ends] = JSON.parse(file.toString("utf8", HEADER_BYTES, start)) as [string[], number[]];
+  const [buffer, values] = [file.buffer, file.byteOffset + start];
   for (let at = 0; at < keys.length; at++) positions.set(keys[at] as string, at);
   return {
     positions,
     valueOf(key) {
       const at = positions.get(key);
-      return at === undefined ? undefined : file.subarray(start + (ends[at - 1] ?? 0), start + (ends[at] as number));
+      if (at === undefined) return undefined;
+      const from = ends[at - 1] ?? 0;
+      return new Uint8Array(buffer, values + from, (ends[at] as number) - from);
     },
   };
 }

@@ -1,10 +1,10 @@
 // One state of the repository, as the map and the graph read it: the working tree, or a tree in git.
-import { createHash } from "node:crypto";
 import { closeSync, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { errorCode } from "../core/errors.js";
 import { once } from "../core/once.js";
 import { gitBytes } from "../git/git.js";
 import type { ReadFile } from "../git/trees.js";
+import { fingerprint } from "./cache.js";
 
 export interface Content {
   /** Undefined for a binary, oversized or unreadable file. */
@@ -76,7 +76,9 @@ function readSmallFile(root: string, path: string): { bytes?: Buffer; changedAt:
 
 /** Git's own hash, so that committing an edit does not make it look new. */
 function idOf(bytes: Buffer | undefined): string {
-  return bytes ? createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : "unread";
+  // Loaded late, as a clean tree has no need of it.
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha1");
+  return bytes ? hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : "unread";
 }
 
 function unlessBinary(text: string | undefined): string | undefined {
@@ -111,10 +113,7 @@ export function listWorktree(root: string): Worktree {
     for (const [path, id] of edited) if (id !== undefined) entries.push([path, id]);
     return new Map(entries.sort((one, other) => (one[0] < other[0] ? -1 : 1)));
   });
-  const key = createHash("sha1")
-    .update(output)
-    .update([...edited.values()].join())
-    .digest("hex");
+  const key = fingerprint(listing + [...edited.values()].join());
   return { ...disk, key, ids, read: (path) => readFromDisk(disk, path, ids().get(path)) };
 }
 

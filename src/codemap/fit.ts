@@ -31,7 +31,9 @@ const EVENNESS = 3;
 const FOCUS_ADVANTAGE = 25;
 const BUDGET_PER_AREA = 200;
 const MOST_AREAS = 8;
-const BISECTIONS = 10;
+/** A first guess. */
+const TOKENS_PER_DETAIL = 32;
+const BISECTIONS = 8;
 
 interface Draft {
   excerpts: Excerpt[];
@@ -52,9 +54,9 @@ export function fitMap(files: readonly RankedFile[], definitionsAt: DefinitionsA
     best = draft ?? best;
     return draft !== undefined;
   };
-  let [low, high] = [0, 1];
+  let [low, high] = [0, budget / TOKENS_PER_DETAIL];
   while (fits(high)) [low, high] = [high, high * 2];
-  for (let step = 0; step < BISECTIONS; step++) {
+  for (let step = 0; step < BISECTIONS || (low === 0 && step < 2 * BISECTIONS); step++) {
     const middle = (low + high) / 2;
     if (fits(middle)) low = middle;
     else high = middle;

@@ -35,6 +35,11 @@ export function isVendored(path: string): boolean {
   return VENDORED.test(path);
 }
 
+/** A change to it may send the imports of untouched files elsewhere. A tsconfig can extend JSON by any name. */
+export function steersResolution(path: string): boolean {
+  return /\.json$|(?:^|\/)(?:pnpm-workspace\.yaml|go\.mod|Cargo\.toml|pyproject\.toml|setup\.(?:py|cfg))$/.test(path);
+}
+
 /** `declaredDerived` is what .gitattributes says, if anything, and outranks the name. */
 export function roleOf(path: string, declaredDerived?: boolean): Role {
   const name = path.toLowerCase();

@@ -1,23 +1,48 @@
 // What holds for every file whatever the task, focus or budget, so it is worked out once for a state of the tree.
+import { once } from "../core/once.js";
 import type { Repo } from "../git/repo.js";
-import { openCache } from "./cache.js";
+import { type Cache, fingerprint, fromJson, openCache } from "./cache.js";
 import type { Worktree } from "./files.js";
-import { declaredDerived, type Role, roleOf } from "./roles.js";
+import type { MappedFile } from "./rank/importance.js";
+import { declaredDerived, type Role, roleOf, steersResolution } from "./roles.js";
 import type { Survey, SurveyOptions } from "./survey.js";
 
 export interface Standing {
   path: string;
   role: Role;
+  symbols: number;
   /** Its PageRank. */
   rank: number;
-  symbols: number;
-  /** The names of its own that other files use, each followed by how many do. */
+  /** For `usesOf`. */
   uses: string;
 }
 
-async function measure(worktree: Worktree, survey: Survey): Promise<Standing[]> {
-  const { openGraph } = await import("./graph/graph.js");
-  const { measureImportance } = await import("./rank/importance.js");
+const FILTER_MASK = 2 ** 20 - 1;
+
+/** All that importance depends on. An edit changes it only if it changes what some file uses of another. */
+function usageKey(files: readonly MappedFile[], ids: ReadonlyMap<string, string>): string {
+  const mayBeUsed = new Uint8Array(FILTER_MASK + 1);
+  const mark = (names: Uint32Array): void => {
+    for (let at = 0; at < names.length; at++) mayBeUsed[(names[at] as number) & FILTER_MASK] = 1;
+  };
+  for (const { summary } of files) if (summary) [summary.references, summary.imported].forEach(mark);
+  let usage = "";
+  for (const { path, role, summary } of files) {
+    usage += `\0${path}\0${role} ${steersResolution(path) ? ids.get(path) : summary?.usage}`;
+    for (const name of summary?.exposed ?? []) if (mayBeUsed[name & FILTER_MASK] === 1) usage += ` ${name}`;
+  }
+  return `usage ${fingerprint(usage)}`;
+}
+
+async function stored<T>(cache: Cache, key: string, survey: Survey, work: () => Promise<T>): Promise<T> {
+  const found = cache.get(key);
+  if (found) return fromJson<T>(found);
+  const made = await work();
+  cache.set(key, JSON.stringify(made), survey.outcome().steady);
+  return made;
+}
+
+async function mappedFiles(worktree: Worktree, survey: Survey): Promise<MappedFile[]> {
   const paths = [...worktree.ids().keys()];
   const declared = declaredDerived(worktree.root, paths);
   const named = paths.map((path) => ({ path, role: roleOf(path, declared.get(path)) }));
@@ -25,23 +50,9 @@ async function measure(worktree: Worktree, survey: Survey): Promise<Standing[]> 
     worktree,
     named.filter(({ role }) => role !== "derived").map(({ path }) => path),
   );
-  const files = named.map(({ path, role }) => {
+  return named.map(({ path, role }) => {
     const summary = role === "derived" ? undefined : survey.summary(path);
     return { path, summary, role: summary?.derived && declared.get(path) !== false ? "derived" : role };
-  });
-  const importance = measureImportance(files, openGraph(survey));
-  return files.map(({ path, role, summary }, at) => {
-    let uses = "";
-    importance[at]?.uses.forEach((count, name) => {
-      uses += ` ${name} ${Math.ceil(count)}`;
-    });
-    return {
-      path,
-      role,
-      rank: Math.round(1000 * (importance[at]?.rank ?? 0)) / 1000,
-      symbols: summary?.symbols ?? 0,
-      uses,
-    };
   });
 }
 
@@ -52,14 +63,28 @@ export async function standingsOf(
   options: SurveyOptions,
 ): Promise<Standing[]> {
   const cache = openCache(repo, "standings", options);
-  const stored = cache.get(worktree.key);
-  if (stored) return JSON.parse(stored.toString()) as Standing[];
-  const standings = await measure(worktree, survey);
-  cache.set(worktree.key, JSON.stringify(standings), survey.outcome().steady);
-  cache.save();
-  return standings;
+  // Loaded first, because once the parser has changed the engine's flags, stored bytecode is refused.
+  const measurer = once(() => import("./rank/importance.js"));
+  const files = once(() => measurer().then(() => mappedFiles(worktree, survey)));
+  const { roles, symbols, usage } = await stored(cache, worktree.key, survey, async () => {
+    const all = await files();
+    const [roles, symbols] = [all.map(({ role }) => role), all.map(({ summary }) => summary?.symbols ?? 0)];
+    return { roles, symbols, usage: usageKey(all, worktree.ids()) };
+  });
+  const { ranks, uses } = await stored(cache, usage, survey, async () =>
+    (await measurer()).measureImportance(await files(), survey),
+  );
+  cache.save(() => [worktree.key, usage]);
+  return Array.from(worktree.ids().keys(), (path, at) => ({
+    path,
+    role: roles[at] as Role,
+    symbols: symbols[at] as number,
+    rank: ranks[at] as number,
+    uses: uses[at] as string,
+  }));
 }
 
-export function usesOf({ uses }: Standing): Map<string, number> {
-  return new Map(Array.from(uses.matchAll(/(\S+) (\d+)/g), ([, name = "", count]) => [name, Number(count)]));
+/** How many files use each of this one's names, by the name's exact term. */
+export function usesOf({ uses }: Standing): Map<number, number> {
+  return new Map(Array.from(uses.matchAll(/(\d+):(\d+)/g), ([, name, count]) => [Number(name), Number(count)]));
 }

@@ -3,9 +3,10 @@ import type { Repo } from "../git/repo.js";
 import type { Worktree } from "./files.js";
 import { type FittedMap, fitMap } from "./fit.js";
 import type { MapOptions, RepoMap } from "./map.js";
-import { importanceOf, rankDefinitions, rankFiles } from "./rank/rank.js";
-import { type Candidate, type Evidence, gatherEvidence } from "./rank/signals.js";
-import { readTask } from "./rank/task.js";
+import { takeCloseLook } from "./rank/close-look.js";
+import { type Candidate, takeFirstLook } from "./rank/first-look.js";
+import { type Evidence, importanceOf, rankDefinitions, rankFiles } from "./rank/rank.js";
+import { readTask, type Task } from "./rank/task.js";
 import type { WEIGHTS } from "./rank/weights.js";
 import { packWords, unpackWords } from "./rank/words.js";
 import { type Standing, standingsOf } from "./standing.js";
@@ -40,12 +41,13 @@ async function focusOn(
   return { focused: new Set(found.flatMap(({ files }) => files)), unmatched };
 }
 
-function libraryOf(survey: Survey): Parameters<typeof gatherEvidence>[2] {
-  return {
-    words: (path) => unpackWords(survey.terms(path, (text) => packWords(text, survey.definitions(path)))),
-    text: (path) => survey.read(path).text ?? "",
-    definitions: survey.definitions,
-  };
+function gatherEvidence(task: Task, files: readonly Candidate[], survey: Survey): Evidence {
+  const words = files.map(({ path }) =>
+    unpackWords(survey.terms(path, (text) => packWords(text, survey.definitions(path)))),
+  );
+  const first = takeFirstLook(task, files, words);
+  const open = (path: string) => ({ text: survey.read(path).text ?? "", definitions: survey.definitions(path) });
+  return { first, close: takeCloseLook(task, files, first, open) };
 }
 
 export async function studyTree(repo: Repo, worktree: Worktree, options: Omit<MapOptions, "budget">): Promise<Study> {
@@ -64,7 +66,7 @@ export async function studyTree(repo: Repo, worktree: Worktree, options: Omit<Ma
     return { path, role, rank, uses, symbols, focused: focused.has(file), importance: importance[at] as number };
   });
   const task = options.task?.trim() ? readTask(options.task) : undefined;
-  const evidence = task && gatherEvidence(task, files, libraryOf(survey));
+  const evidence = task && gatherEvidence(task, files, survey);
   survey.save();
 
   const { parsed, steady } = survey.outcome();

@@ -1,12 +1,13 @@
 // What the content of each file says, from the cache where possible. The map and the graph share it.
 import { once, remembered } from "../core/once.js";
 import type { Repo } from "../git/repo.js";
-import { type Cache, openCache } from "./cache.js";
+import { type Cache, fromJson, openCache } from "./cache.js";
 import type { Content, Disk, Files } from "./files.js";
 import { extensionOf, languageOf } from "./languages/all.js";
 import type { Ties } from "./languages/language.js";
 import type { Definition } from "./read/definitions.js";
-import { decodeDefinitions, decodeSummary, readCode, type Summary } from "./read/outline.js";
+import { readCode } from "./read/outline.js";
+import { decodeDefinitions, decodeSummary, type Summary } from "./read/summary.js";
 
 export interface SurveyOptions {
   /** Reads every file again. */
@@ -53,7 +54,7 @@ export function openSurvey(repo: Repo, files: Files, options: SurveyOptions = {}
     const language = languageOf(path);
     if (language?.ties === undefined) return NO_TIES;
     const stored = ties().get(keyOf(path));
-    if (stored) return JSON.parse(stored.toString()) as Ties;
+    if (stored) return fromJson<Ties>(stored);
     if (++reads === READS_ONE_BY_ONE) {
       files.preload?.([...files.ids().keys()].filter((other) => languageOf(other)?.ties && !ties().has(keyOf(other))));
     }
@@ -93,7 +94,7 @@ export function openSurvey(repo: Repo, files: Files, options: SurveyOptions = {}
       if (stored) return new Uint32Array(stored.buffer, stored.byteOffset, stored.length / 4);
       const { text = "", asListed } = read(path);
       const made = make(text);
-      terms().set(keyOf(path), Buffer.from(made.buffer, made.byteOffset, made.byteLength), asListed);
+      terms().set(keyOf(path), made, asListed);
       return made;
     },
     outcome: () => outcome,

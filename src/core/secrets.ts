@@ -21,6 +21,8 @@ export function hasSecretShape(text: string): boolean {
 
 /** Hides well-known kinds of key, and the values of secret-looking variables in this environment. */
 export function maskSecrets(text: string): string {
+  // Nothing shorter is taken for one, and most commands are spared compiling the patterns.
+  if (text.length < SHORTEST_VALUE) return text;
   environmentSecrets ??= Object.keys(process.env)
     .filter((name) => SECRET_NAME.test(name))
     .map((name) => process.env[name] ?? "")

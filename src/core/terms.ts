@@ -13,7 +13,6 @@ export const LINE_BREAK = 0;
 
 /** Anything longer is a hash or encoded data. */
 const LONGEST_PART = 40;
-const REMEMBERED_PARTS = 500_000;
 const STOP_WORDS = new Set(
   `about also am an and any are as at be been being but by can could did do does for from had has have he her here him
   his how if in into is it its just me my no not of on or our she should so some such than that the their them then
@@ -22,19 +21,16 @@ const STOP_WORDS = new Set(
   ),
 );
 
-const [OTHER, LOWER, UPPER, DIGIT, JOINER, IDEOGRAPH] = [0, 1, 2, 3, 4, 5];
-const ASCII_KINDS = new Uint8Array(128)
-  .fill(LOWER, 97, 123)
-  .fill(UPPER, 65, 91)
+const [OTHER, JOINER, IDEOGRAPH, UPPER, LOWER, DIGIT] = [0, 1, 2, 3, 4, 5];
+/** Of each UTF-16 unit. Beyond ASCII, by block: letters, punctuation and symbols, and the scripts that use no spaces. */
+const KINDS = new Uint8Array(2 ** 16)
   .fill(DIGIT, 48, 58)
-  .fill(JOINER, 95, 96);
-
-/** Beyond ASCII, by block: punctuation and symbols, the scripts that use no spaces, and letters. */
-function kindOf(char: number): number {
-  if (char < 128) return ASCII_KINDS[char] as number;
-  if (char < 0xc0 || (char >= 0x2000 && char < 0x3040) || !(char < 0xd800)) return OTHER;
-  return char >= 0x3040 && char < 0xac00 ? IDEOGRAPH : LOWER;
-}
+  .fill(UPPER, 65, 91)
+  .fill(JOINER, 95, 96)
+  .fill(LOWER, 97, 123)
+  .fill(LOWER, 0xc0, 0x2000)
+  .fill(IDEOGRAPH, 0x3040, 0xac00)
+  .fill(LOWER, 0xac00, 0xd800);
 
 const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193);
 const asTerm = (hash: number): number => (hash ^ (hash >>> 15)) & TERM_MASK || 1;
@@ -51,13 +47,14 @@ export function joinTerms(first: number, second: number): number {
   return asTerm(mix(mix(0x9e3779b9, first), second));
 }
 
-/** By the hash of a part's letters. Negative for one that says nothing alone. */
-const known = new Map<number, number>();
+/** The terms of the parts last seen, each after the hash of its letters. Negative for one that says nothing alone. */
+const KNOWN_SLOTS = 2 ** 16;
+const known = new Int32Array(2 * KNOWN_SLOTS);
 let sequence = new Int32Array(0);
 
 function termOfPart(part: string): number {
   const word = part.toLowerCase();
-  const isEmpty = STOP_WORDS.has(word) || (word.length === 1 && kindOf(word.charCodeAt(0)) !== IDEOGRAPH);
+  const isEmpty = STOP_WORDS.has(word) || (word.length === 1 && KINDS[word.charCodeAt(0)] !== IDEOGRAPH);
   return isEmpty ? -exactTerm(word) : exactTerm(stem(word));
 }
 
@@ -66,50 +63,44 @@ function termOfPart(part: string): number {
  * `parseHeaders`, `parse_headers` and `PARSE_HEADERS` all give their two parts and the same whole.
  */
 export function termSequence(text: string): Int32Array {
-  if (known.size > REMEMBERED_PARTS) known.clear();
-  if (sequence.length < 2 * text.length) sequence = new Int32Array(2 * text.length + 4096);
-  const found = sequence;
-  const { length } = text;
+  if (sequence.length < 2 * text.length + 2) sequence = new Int32Array(4 * text.length + 4096);
+  // The spaces end the last word, and spare every step a test for the end.
+  return sequence.subarray(0, fillSequence(`${text}  `, sequence));
+}
+
+function fillSequence(text: string, found: Int32Array): number {
+  const length = text.length - 1;
   let count = 0;
   let whole = 0;
   let parts = 0;
-  for (let at = 0; at <= length; ) {
-    const first = at < length ? text.charCodeAt(at) : 32;
-    let kind = kindOf(first);
-    if (kind === OTHER || kind === JOINER) {
-      at++;
-      if (kind === JOINER) continue;
+  for (let at = 0; at < length; ) {
+    const start = at++;
+    const first = text.charCodeAt(start);
+    let kind = KINDS[first] as number;
+    if (kind === JOINER) continue;
+    if (kind === OTHER) {
       if (parts > 1) found[count++] = whole | WHOLE;
       if (first === 10) found[count++] = LINE_BREAK;
       parts = 0;
       continue;
     }
-    const start = at;
-    let hash = mix(0x811c9dc5, first | (first < 128 ? 32 : 0));
-    for (at++; at < length && kind !== IDEOGRAPH; at++) {
+    let hash = first;
+    for (; kind !== IDEOGRAPH; at++) {
       const char = text.charCodeAt(at);
-      const next = kindOf(char);
+      const next = KINDS[char] as number;
       // A capital starts a part after a small letter or a digit, and before a small letter: `XMLParser` has two.
-      const goesOn =
-        next === UPPER
-          ? kind === UPPER && (at + 1 === length || kindOf(text.charCodeAt(at + 1)) !== LOWER)
-          : next === LOWER || next === DIGIT;
-      if (!goesOn) break;
-      hash = mix(hash, char | (char < 128 ? 32 : 0));
+      if (next < UPPER || (next === UPPER && (kind !== UPPER || KINDS[text.charCodeAt(at + 1)] === LOWER))) break;
+      hash = Math.imul(hash, 0x01000193) ^ char;
       kind = next;
     }
     if (at - start > LONGEST_PART) continue;
-    // Thirty bits stay a small integer in V8, which makes for much faster map keys.
-    const key = (hash ^ (hash >>> 15)) & 0x3fffffff;
-    let term = known.get(key);
-    if (term === undefined) {
-      term = termOfPart(text.slice(start, at));
-      known.set(key, term);
-    }
+    const slot = (Math.imul(hash, 0x9e3779b1) >>> 16) << 1;
+    if (known[slot] !== hash) known.set([hash, termOfPart(text.slice(start, at))], slot);
+    const term = known[slot + 1] as number;
     if (term > 0) found[count++] = term;
     whole = parts++ === 0 ? Math.abs(term) : joinTerms(whole, Math.abs(term));
   }
-  return found.subarray(0, count);
+  return count;
 }
 
 export function countTerms(text: string): Map<number, number> {

@@ -37,10 +37,14 @@ export function countTokens(text: string): number {
 
 /** Byte-pair encoding: keeps joining the two neighbours that spell the lowest-ranked token, leftmost first. */
 function countPiece({ rankOf }: TokenTable, bytes: Uint8Array): number {
-  if (Number.isFinite(rankOf(bytes, 0, bytes.length))) return 1;
-  const bounds = Array.from({ length: bytes.length + 1 }, (_, at) => at);
+  if (rankOf(bytes, 0, bytes.length) < Number.POSITIVE_INFINITY) return 1;
+  const bounds = [0, 1];
+  const ranks: number[] = [];
+  for (let end = 2; end <= bytes.length; end++) {
+    bounds.push(end);
+    ranks.push(rankOf(bytes, end - 2, end));
+  }
   const pairRank = (part: number): number => rankOf(bytes, bounds[part] as number, bounds[part + 2] as number);
-  const ranks = Array.from({ length: bytes.length - 1 }, (_, part) => pairRank(part));
   for (;;) {
     let best = 0;
     for (let part = 1; part < ranks.length; part++) {

@@ -1,10 +1,11 @@
 // The structural gate: what the change adds to the import graph, judged by the rules at the base.
 import { filesOfTree } from "../codemap/files.js";
-import { hasImports, steersResolution } from "../codemap/graph/graph.js";
+import { hasImports } from "../codemap/graph/graph.js";
 import { inspect } from "../codemap/graph/inspect.js";
 import { parseManifest, readManifest } from "../codemap/graph/manifest.js";
 import { keyOf } from "../codemap/graph/rules.js";
 import { violationsOf } from "../codemap/graph/violations.js";
+import { steersResolution } from "../codemap/roles.js";
 import type { GraphConfig } from "../core/config-schema.js";
 import { MANIFEST_PATH } from "../core/paths.js";
 import { count } from "../core/text.js";
@@ -21,7 +22,7 @@ export function judgeStructure(
 ): { findings: Finding[]; notes: string[] } {
   const { before, after, changes } = sides;
   const matters = changes.some(
-    ({ path, status }) => hasImports(path) || steersResolution(path) || status === "deleted" || path === MANIFEST_PATH,
+    ({ path, status }) => hasImports(path) || steersResolution(path) || status === "deleted",
   );
   if (!matters) return { findings: [], notes: [] };
 

@@ -42,16 +42,9 @@ const RESOLVERS: Partial<Record<Language["family"], (project: Project) => Resolv
   java: javaResolver,
 };
 const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
-const STEERS_RESOLUTION =
-  /(?:^|\/)(?:package\.json|[jt]sconfig[^/]*\.json|pnpm-workspace\.yaml|go\.mod|Cargo\.toml|pyproject\.toml|setup\.(?:py|cfg))$/;
 
 export function hasImports(path: string): boolean {
   return languageOf(path)?.ties !== undefined && !isVendored(path);
-}
-
-/** A change to it may send the imports of untouched files elsewhere. */
-export function steersResolution(path: string): boolean {
-  return STEERS_RESOLUTION.test(path);
 }
 
 export function openGraph({ files, read, ties }: Survey, isIgnored: (path: string) => boolean = () => false): Graph {
@@ -63,6 +56,10 @@ export function openGraph({ files, read, ties }: Survey, isIgnored: (path: strin
   };
   const resolverFor = remembered((family: Language["family"]) => RESOLVERS[family]?.(project));
   const packages = once(() => goPackages(project));
+  // A generator that lies beside a library is a program of its own.
+  const membersOf = remembered((folder: string) =>
+    (packages().get(folder) ?? []).filter((path) => ties(path).package !== "main"),
+  );
   const counts = (path: string): boolean => hasImports(path) && project.has(path) && !isIgnored(path);
   const linksOf = remembered((path: string) => {
     const family = counts(path) ? languageOf(path)?.family : undefined;
@@ -95,6 +92,6 @@ export function openGraph({ files, read, ties }: Survey, isIgnored: (path: strin
     importers: once(() => project.paths().filter(counts)),
     linksOf,
     edgesFrom,
-    filesOf: (target) => (target.endsWith("/") ? (packages().get(target) ?? []) : [target]),
+    filesOf: (target) => (target.endsWith("/") ? membersOf(target) : [target]),
   };
 }

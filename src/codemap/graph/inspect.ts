@@ -3,9 +3,10 @@ import type { GraphConfig } from "../../core/config-schema.js";
 import { globMatcher } from "../../core/globs.js";
 import type { Repo } from "../../git/repo.js";
 import type { Files } from "../files.js";
+import { steersResolution } from "../roles.js";
 import { openSurvey, type Survey } from "../survey.js";
 import { withoutExcused } from "./absent.js";
-import { type Graph, hasImports, openGraph, steersResolution } from "./graph.js";
+import { type Graph, hasImports, openGraph } from "./graph.js";
 import { type Breach, findBreaches, keyOf, UNRESOLVED } from "./rules.js";
 
 export interface Base {

@@ -55,12 +55,12 @@ function cycles(graph: Graph, starts: readonly string[]): Found[] {
 }
 
 function unresolved(graph: Graph, from: string): Found[] {
-  return graph.linksOf(from).flatMap(({ entry: { specifier, binds, isModule, line }, targets }) =>
+  return graph.linksOf(from).flatMap(({ entry: { specifier, line }, targets }) =>
     targets
       .filter(({ missing }) => missing)
-      .map(({ path }) => ({
+      .map(({ path, label = specifier }) => ({
         from,
-        to: isModule ? `mod ${binds}` : specifier,
+        to: label,
         line,
         why: "no such file",
         expected: path,

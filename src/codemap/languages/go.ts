@@ -15,6 +15,7 @@ import {
 } from "../read/strip.js";
 import type { Import, Language, Ties } from "./language.js";
 
+const PACKAGE = /\bpackage\s+(\w+)/;
 const IMPORTS = /^[ \t]*import\b[ \t]*(?:\([^()]*\)|.*)/gm;
 const ONE_IMPORT = /(?:(?!import\b)\b(\w+)[ \t]*)?"(\d+)"/g;
 
@@ -29,7 +30,7 @@ function ties(stripped: Stripped): Ties {
       imports.push({ specifier, line: lineOf(start + index), names: membersOf(name) });
     }
   }
-  return { imports };
+  return { imports, package: PACKAGE.exec(stripped.code)?.[1] };
 }
 
 const typeKind: Kind = { signature: (_, node, found) => `type ${textOf(found, node).replace(/\{\s*\}$/, "")}` };
@@ -46,6 +47,7 @@ export const go: Language = {
   grammar: "go",
   lexicon: { tokens: tokensOf([LINE_COMMENT, BLOCK_COMMENT], [DOUBLE_QUOTED, SINGLE_QUOTED, /`[^`]*`?/]) },
   skeleton: (code) => hollow(code.replace(IMPORTS, lineBreaksIn), /\{/g),
+  headings: /[[(](?<=\nfunc (?:\([^()]*\) )?\w+.)[^\n]{8,2000}\S(?= \{\n*\}\n)/g,
   ties,
   references: typesAndCalls,
   folderIsScope: true,

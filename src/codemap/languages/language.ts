@@ -18,12 +18,14 @@ export interface Import {
   binds?: string;
   /** Rust: this is a `mod name;`, and `specifier` is its `#[path]`, if it has one. */
   isModule?: true;
+  /** Rust: the `#[path]` of the inline module around such a declaration. */
+  folder?: string;
 }
 
 /** What one file says of its ties to others. */
 export interface Ties {
   imports: Import[];
-  /** Java: the package that it declares. */
+  /** Go and Java: the package that it declares. */
   package?: string;
   /** TypeScript: exports that are only types, whose imports the compiler drops. */
   types?: string[];
@@ -39,7 +41,9 @@ export interface Language {
   lexicon: Lexicon;
   /** What the parser is given: the declarations of the stripped code. Left out, it gets the whole source. */
   skeleton?(code: string): string;
-  definitions(root: Node, parsed: string): Definition[];
+  /** Global. What follows a function's name in the skeleton, up to its body. It is shown but need not be parsed. */
+  headings?: RegExp;
+  definitions(root: Node, skeleton: string): Definition[];
   ties?(stripped: Stripped, source: string): Ties;
   /** Names used with no import, which another file may define. */
   references?(code: string): string[];

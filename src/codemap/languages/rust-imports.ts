@@ -8,6 +8,7 @@ const INLINE_MODULE = /\bmod\s+(?:r#)?\w+\s*\{/g;
 // These two look back from a match.
 const MODULE_NAME = /(?<=(\w+)\s*)/y;
 const PATH_ATTRIBUTE = /(?<=\bpath\s*=\s*"(\d+)"[^;{}]{0,300})/y;
+const OF_THE_LANGUAGE = /^(?:std|core|alloc|[iuf]\d+|[iu]size|clippy|rustfmt)::/;
 const DEEPEST = 32;
 
 type Entry = Pick<Import, "specifier" | "names" | "binds">;
@@ -39,20 +40,26 @@ function expandUse(tree: string): Entry[] {
   return entries;
 }
 
+interface InlineModule {
+  name: string;
+  open: number;
+  close: number;
+}
+
 /** Tells which `mod name { … }` blocks an offset lies in. They must be asked for in order. */
-function moduleTracker(code: string): (offset: number) => string[] {
-  const ahead: { name: string; open: number; close: number }[] = [];
+function moduleTracker(code: string): (offset: number) => InlineModule[] {
+  const ahead: InlineModule[] = [];
   blocksOf(code, INLINE_MODULE, ({ open, close }) => {
     MODULE_NAME.lastIndex = open;
     ahead.push({ name: MODULE_NAME.exec(code)?.[1] ?? "", open, close });
     return false;
   });
-  let around: typeof ahead = [];
+  let around: InlineModule[] = [];
   let next = 0;
   return (offset) => {
     for (; (ahead[next]?.open ?? offset) < offset; next++) around.push(...ahead.slice(next, next + 1));
     around = around.filter(({ close }) => close > offset);
-    return around.map(({ name }) => name);
+    return around.slice(0, DEEPEST);
   };
 }
 
@@ -61,19 +68,23 @@ export function rustTies(stripped: Stripped): Ties {
   const { code } = stripped;
   const lineOf = lineCounter(code);
   const modulesAt = moduleTracker(code);
+  const pathBefore = (offset: number): string => {
+    PATH_ATTRIBUTE.lastIndex = offset;
+    return stringAt(stripped, PATH_ATTRIBUTE.exec(code)?.[1]);
+  };
   const imports: Import[] = [];
   const written = new Set<string>();
   for (const { 1: tree, 2: module, 3: crate, 4: path, index } of code.matchAll(MENTION)) {
-    if (path !== undefined && written.has(path)) continue;
-    const within = modulesAt(index);
+    if (path !== undefined && (written.has(path) || OF_THE_LANGUAGE.test(path))) continue;
+    const around = modulesAt(index);
+    const within = around.map(({ name }) => name);
     const place = { line: lineOf(index), ...(within.length > 0 && { within }) };
     if (path !== undefined) {
       written.add(path);
       imports.push({ ...entryFor(path.split("::")), ...place });
     } else if (module !== undefined) {
-      PATH_ATTRIBUTE.lastIndex = index;
-      const specifier = stringAt(stripped, PATH_ATTRIBUTE.exec(code)?.[1]);
-      imports.push({ specifier, names: [], binds: module, isModule: true, ...place });
+      const folder = around.length > 0 ? pathBefore(around.at(-1)?.open ?? 0) || undefined : undefined;
+      imports.push({ specifier: pathBefore(index), names: [], binds: module, isModule: true, folder, ...place });
     } else for (const entry of expandUse(tree ?? crate ?? "")) imports.push({ ...entry, ...place });
   }
   return { imports };

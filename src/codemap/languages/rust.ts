@@ -53,6 +53,7 @@ export const rust: Language = {
     endOf: (source, opening, after) => (opening === "/*" ? endOfComment(source, after) : after),
   },
   skeleton: (code) => hollow(hollow(unwrapMacros(code.replace(ATTRIBUTE_OR_USE, lineBreaksIn)), BODY), DATA),
+  headings: /[<(](?<=\bfn \w+.)[^;{}]{8,2000}[^\s;{}](?=;\n|\s*\{\n*\})/g,
   ties: rustTies,
   definitions: declaredBy({
     kinds: {

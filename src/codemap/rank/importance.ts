@@ -1,10 +1,12 @@
 // PageRank in the graph of which file uses which, by its imports and by the names that it uses with none.
 import { addTo } from "../../core/groups.js";
-import type { Graph, Link } from "../graph/graph.js";
+import { exactTerm } from "../../core/terms.js";
+import { type Graph, type Link, openGraph } from "../graph/graph.js";
 import { folderOf } from "../graph/resolve/resolver.js";
 import { languageOf } from "../languages/all.js";
-import type { Summary } from "../read/outline.js";
+import type { Summary } from "../read/summary.js";
 import type { Role } from "../roles.js";
+import type { Survey } from "../survey.js";
 
 export interface MappedFile {
   path: string;
@@ -12,22 +14,25 @@ export interface MappedFile {
   summary?: Summary;
 }
 
+/** In the order of the files. */
 export interface Importance {
-  rank: number;
-  /** How many files use each name that this one defines. */
-  uses: Map<string, number>;
+  ranks: number[];
+  /** Pairs such as `123:4`: four files use the name whose exact term is 123. */
+  uses: string[];
 }
 
-interface GraphNode extends Importance, MappedFile {
+interface GraphNode extends MappedFile {
   folder: string;
   family?: string;
-  edges: Map<GraphNode, number>;
+  rank: number;
   inflow: number;
+  edges: Map<GraphNode, number>;
+  uses: Map<number, number>;
 }
 
 interface Directory {
   byPath: ReadonlyMap<string, GraphNode>;
-  definers: ReadonlyMap<string, GraphNode[]>;
+  definers: ReadonlyMap<number, GraphNode[]>;
 }
 
 // Low, so that being used by many files counts for more than lying at the end of a long chain.
@@ -41,7 +46,8 @@ const VOTES: Record<Role, number> = { source: 1, types: 0.5, sample: 0.2, test: 
 const ALIAS = /^[@~#$]\/|^~/;
 const NOBODY: readonly GraphNode[] = [];
 
-export function measureImportance(files: readonly MappedFile[], graph: Graph): Importance[] {
+export function measureImportance(files: readonly MappedFile[], survey: Survey): Importance {
+  const graph = openGraph(survey);
   const nodes = files.map(({ path, role, summary }): GraphNode => {
     const [folder, family] = [folderOf(path), languageOf(path)?.family];
     return { path, role, summary, folder, family, edges: new Map(), uses: new Map(), rank: VOTES[role], inflow: 0 };
@@ -69,11 +75,14 @@ export function measureImportance(files: readonly MappedFile[], graph: Graph): I
       node.inflow = 0;
     }
   }
-  return nodes;
+  return {
+    ranks: nodes.map(({ rank }) => Math.round(1000 * rank) / 1000),
+    uses: nodes.map(({ uses }) => Array.from(uses, ([name, count]) => `${name}:${Math.ceil(count)}`).join(" ")),
+  };
 }
 
-function definersByName(nodes: readonly GraphNode[]): Map<string, GraphNode[]> {
-  const definers = new Map<string, GraphNode[]>();
+function definersByName(nodes: readonly GraphNode[]): Map<number, GraphNode[]> {
+  const definers = new Map<number, GraphNode[]>();
   for (const node of nodes) {
     if (VOTES[node.role] >= VOTES.types) for (const name of node.summary?.exposed ?? []) addTo(definers, name, node);
   }
@@ -94,7 +103,7 @@ function linkImport(
   }
   const only = files.length === 1 ? files[0] : undefined;
   let isPlaced = false;
-  for (const name of entry.names) {
+  for (const name of entry.names.map(exactTerm)) {
     const all = definers.get(name) ?? NOBODY;
     let homes = only && all.includes(only) ? files : all.filter((home) => files.includes(home));
     // Through a barrel file or an alias, a name still leads to its definition.
@@ -116,7 +125,7 @@ function linkReferences(user: GraphNode, { definers }: Directory): void {
 }
 
 /** Shares the weight among the files that may be meant, and says whether there were any. */
-function connect(from: GraphNode, targets: readonly GraphNode[], weight: number, name?: string): boolean {
+function connect(from: GraphNode, targets: readonly GraphNode[], weight: number, name?: number): boolean {
   if (targets.length > MOST_DEFINERS) return false;
   const share = weight / targets.length;
   for (const target of targets) {

@@ -18,6 +18,35 @@ const USUAL_LINES = 30;
 const BRANCH = /\b(?:if|else|for|while|match|switch|return)\b/g;
 const FILTER_MASK = 2 ** 16 - 1;
 
+interface Hits {
+  /** Each occurrence of one of the task's terms, as its position among them. */
+  hits: number[];
+  /** For each line, how many come before it. */
+  firstHitOn: number[];
+  phrases: Set<number>;
+}
+
+function findHits(
+  sequence: Int32Array,
+  positions: ReadonlyMap<number, number>,
+  mayBeWanted: Uint8Array,
+  wanted: ReadonlySet<number>,
+): Hits {
+  const [hits, firstHitOn, phrases] = [[] as number[], [0], new Set<number>()];
+  let previous = 0;
+  for (let at = 0; at < sequence.length; at++) {
+    const term = sequence[at] as number;
+    const position = mayBeWanted[term & FILTER_MASK] === 0 ? -1 : (positions.get(term & ~WHOLE) ?? -1);
+    if (position >= 0) hits.push(position);
+    if (term === LINE_BREAK) firstHitOn.push(hits.length);
+    if (term === LINE_BREAK || term >= WHOLE) continue;
+    if (position >= 0 && previous !== 0 && wanted.has(joinTerms(previous, term)))
+      phrases.add(joinTerms(previous, term));
+    previous = position >= 0 ? term : 0;
+  }
+  return { hits, firstHitOn, phrases };
+}
+
 /** `inContent` says how rare each of the task's terms is in the repository. */
 export function passageReader(
   task: Task,
@@ -31,28 +60,8 @@ export function passageReader(
   const [titleWorth, bodyWorth] = [worthIn(task.title), worthIn(task.body)];
   const counts = new Int32Array(terms.length);
 
-  function scan(text: string): { hits: number[]; firstHitOn: number[]; phrases: Set<number> } {
-    const sequence = termSequence(text);
-    const found = { hits: [] as number[], firstHitOn: [0], phrases: new Set<number>() };
-    let previous = 0;
-    for (let at = 0; at < sequence.length; at++) {
-      const term = sequence[at] as number;
-      if (term === LINE_BREAK) {
-        found.firstHitOn.push(found.hits.length);
-        continue;
-      }
-      const position = mayBeWanted[term & FILTER_MASK] === 0 ? undefined : positions.get(term & ~WHOLE);
-      if (position !== undefined) found.hits.push(position);
-      if (term >= WHOLE) continue;
-      if (position !== undefined && task.phrases.has(joinTerms(previous, term)))
-        found.phrases.add(joinTerms(previous, term));
-      previous = term;
-    }
-    return found;
-  }
-
   return (text, definitions) => {
-    const { hits, firstHitOn, phrases } = scan(text);
+    const { hits, firstHitOn, phrases } = findHits(termSequence(text), positions, mayBeWanted, task.phrases);
     const passages: Passages = { title: [], body: [], phrases, branches: text.match(BRANCH)?.length ?? 0 };
     for (const { line, endLine } of definitions) {
       const [from, to] = [firstHitOn[line - 1] ?? 0, firstHitOn[endLine] ?? hits.length];

@@ -1,12 +1,19 @@
 // Pure: the order of files, and of the definitions in one.
-import { countTerms } from "../../core/terms.js";
+import { exactTerm, termSequence, WHOLE } from "../../core/terms.js";
 import type { Definition } from "../read/definitions.js";
 import { type Standing, usesOf } from "../standing.js";
+import type { CloseLook } from "./close-look.js";
+import type { Candidate, FirstLook } from "./first-look.js";
 import type { Passages } from "./passages.js";
-import type { Candidate, Evidence } from "./signals.js";
+import { greatest } from "./scores.js";
 import type { Task } from "./task.js";
 import { IMPORTANCE_BY_ROLE, type Signal, WEIGHTS } from "./weights.js";
 import { symbolOf } from "./words.js";
+
+export interface Evidence {
+  first: FirstLook;
+  close: ReadonlyMap<number, CloseLook>;
+}
 
 /** Above any score at first look, so that the files that were read closely stay ahead of the rest. */
 const READ_CLOSELY = 1000;
@@ -18,8 +25,8 @@ export function importanceOf(files: readonly Standing[]): number[] {
   const scores = files.map(({ role, rank, symbols }) =>
     Math.log1p(IMPORTANCE_BY_ROLE[role] * rank * Math.log(1.5 + symbols)),
   );
-  const greatest = scores.reduce((most, score) => Math.max(most, score), Math.LN2);
-  return scores.map((score) => score / greatest);
+  const best = Math.max(greatest(scores), Math.LN2);
+  return scores.map((score) => score / best);
 }
 
 function depthOf(path: string): number {
@@ -32,7 +39,7 @@ function depthOf(path: string): number {
 export function rankFiles(files: readonly Candidate[], evidence?: Evidence, weights = WEIGHTS): number[] {
   const scoreOf = ({ importance }: Candidate, at: number): number => {
     const close = evidence?.close.get(at);
-    if (close === undefined) return evidence?.firstLook[at] ?? importance;
+    if (close === undefined) return evidence?.first.scores[at] ?? importance;
     const parts = Object.entries(close.signals).map(([name, value]) => weights[name as Signal] * value);
     return parts.reduce((sum, part) => sum + part, READ_CLOSELY + close.named);
   };
@@ -45,12 +52,16 @@ export function rankFiles(files: readonly Candidate[], evidence?: Evidence, weig
 /** By its name and, where the file was read closely, by its lines. */
 function relevanceOf(definitions: readonly Definition[], task: Task, passages: Passages | undefined): number[] {
   const inName = ({ name }: Definition): number => {
-    const terms = [...countTerms(name).keys()];
-    const worth = terms.reduce((sum, term) => sum + (task.title.has(term) ? 1 : task.body.has(term) ? 0.4 : 0), 0);
+    const terms = termSequence(name);
+    let worth = 0;
+    for (let at = 0; at < terms.length; at++) {
+      const term = (terms[at] as number) & ~WHOLE;
+      if (task.body.has(term)) worth += task.title.has(term) ? 1 : 0.4;
+    }
     return worth / (terms.length + 1);
   };
   const shareOf = (scores: readonly number[] = []): ((at: number) => number) => {
-    const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+    const best = greatest(scores) || 1;
     return (at) => (scores[at] ?? 0) / best;
   };
   const [title, body] = [shareOf(passages?.title), shareOf(passages?.body)];
@@ -72,7 +83,9 @@ export function rankDefinitions(
   const worth = ({ name, exposed, parent, line, endLine }: Definition): number => {
     const isMember = parent !== undefined || name.includes(".");
     const reach = exposed ? (isMember ? 1.5 : 3) : 0;
-    return reach + Math.log1p(isMember || !exposed ? 0 : (uses.get(name) ?? 0)) + Math.log1p(endLine - line) / 3;
+    return (
+      reach + Math.log1p(isMember || !exposed ? 0 : (uses.get(exactTerm(name)) ?? 0)) + Math.log1p(endLine - line) / 3
+    );
   };
   const best = definitions
     .map((definition, at) => ({ at, score: worth(definition) + TASK_ADVANTAGE * (relevance[at] ?? 0) }))

@@ -33,7 +33,6 @@ export const FIRST_LOOK = {
   size: 1,
 } satisfies Partial<typeof WEIGHTS>;
 
-export const FILES_READ_CLOSELY = 30;
 /** Importance settles near ties, and orders the files that do not match. */
 export const IMPORTANCE_AT_FIRST_LOOK = 0.5;
 /** A file that the title names comes first, whatever its role. */

@@ -2,6 +2,7 @@
 import type { Language, Ties } from "../languages/language.js";
 import { hasGeneratedHeader, isMinified } from "../roles.js";
 import type { Definition } from "./definitions.js";
+import { blank } from "./hollow.js";
 import { withSyntaxTree } from "./parser.js";
 import { strip } from "./strip.js";
 
@@ -28,34 +29,13 @@ export function readCode(language: Language, text: string | undefined): Reading 
     ties: language.ties?.(stripped, source) ?? { imports: [] },
     async outline() {
       if (text === undefined || isMinified(source)) return { definitions: [], references: [], derived: true };
-      const parsed = language.skeleton?.(stripped.code) ?? source;
-      const definitions =
-        (await withSyntaxTree(language.grammar, parsed, (root) => language.definitions(root, parsed))) ?? [];
+      const { grammar, headings } = language;
+      const skeleton = language.skeleton?.(stripped.code) ?? source;
+      const parsed = headings ? blank(skeleton, headings) : skeleton;
+      const definitions = (await withSyntaxTree(grammar, parsed, (root) => language.definitions(root, skeleton))) ?? [];
       const own = new Set(definitions.map(({ name }) => name));
       const references = language.references?.(stripped.code).filter((name) => !own.has(name)) ?? [];
       return { definitions, references, derived: hasGeneratedHeader(source) };
     },
   };
-}
-
-/** What ranking needs to know of every file. */
-export interface Summary extends Omit<Outline, "definitions"> {
-  /** The top-level names that other files can use. */
-  exposed: string[];
-  symbols: number;
-}
-
-/** Two lines of JSON, so that only the files that are shown have their definitions decoded. */
-export function encodeOutline({ definitions, ...rest }: Outline): string {
-  const exposed = definitions.filter((one) => one.exposed && one.parent === undefined).map(({ name }) => name);
-  const summary: Summary = { ...rest, exposed, symbols: definitions.length };
-  return `${JSON.stringify(summary)}\n${JSON.stringify(definitions)}`;
-}
-
-export function decodeSummary(stored: Buffer): Summary {
-  return JSON.parse(stored.toString("utf8", 0, stored.indexOf(10))) as Summary;
-}
-
-export function decodeDefinitions(stored: Buffer): Definition[] {
-  return JSON.parse(stored.toString("utf8", stored.indexOf(10))) as Definition[];
 }

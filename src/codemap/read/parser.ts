@@ -16,8 +16,8 @@ export async function withSyntaxTree<T>(
   visit: (root: Node) => T,
 ): Promise<T | undefined> {
   const parser = await parserFor(grammar);
-  const deadline = performance.now() + LONGEST_PARSE_MS;
-  const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
+  const deadline = Date.now() + LONGEST_PARSE_MS;
+  const tree = parser.parse(source, null, { progressCallback: () => Date.now() > deadline });
   if (tree === null) {
     // Otherwise the next call would resume this parse.
     parser.reset();

@@ -10,7 +10,7 @@ const MOST_THREADS = 6;
 const PROGRESS_EVERY_MS = 1500;
 
 function threadsFor({ disk, files }: Queue): number {
-  const most = Math.min(availableParallelism(), MOST_THREADS);
+  const most = Math.min(availableParallelism(), MOST_THREADS, files.length);
   let bytes = 0;
   for (const [path] of files) {
     bytes += sizeOf(disk.root, path) ?? 0;

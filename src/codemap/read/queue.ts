@@ -1,7 +1,8 @@
 import { type Disk, readFromDisk } from "../files.js";
 import { languageOf } from "../languages/all.js";
 import type { Language } from "../languages/language.js";
-import { encodeOutline, readCode } from "./outline.js";
+import { readCode } from "./outline.js";
+import { encodeOutline } from "./summary.js";
 
 /** Files that several threads take from in turn. */
 export interface Queue {
@@ -11,8 +12,8 @@ export interface Queue {
   next: Int32Array;
 }
 
-/** As they are stored: text crosses threads faster than objects do. */
-export type Read = [position: number, ties: string, outline: string, asListed: boolean];
+/** As they are stored, which crosses threads faster than objects do. */
+export type Read = [position: number, ties: string, outline: Uint8Array, asListed: boolean];
 
 export async function drain({ disk, files, next }: Queue, onFile?: (position: number) => void): Promise<Read[]> {
   const done: Read[] = [];
@@ -20,7 +21,8 @@ export async function drain({ disk, files, next }: Queue, onFile?: (position: nu
     const [path, id] = files[at] as [string, string];
     const { text, asListed } = readFromDisk(disk, path, id);
     const { ties, outline } = readCode(languageOf(path) as Language, text);
-    done.push([at, JSON.stringify(ties), encodeOutline(await outline()), asListed]);
+    const json = JSON.stringify(ties);
+    done.push([at, json, encodeOutline(await outline(), ties, json), asListed]);
     onFile?.(at);
   }
   return done;

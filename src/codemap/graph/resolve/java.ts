@@ -3,6 +3,7 @@ import { once } from "../../../core/once.js";
 import { folderOf, nameOf, nearest, type Project, type Resolver, type Target } from "./resolver.js";
 
 const ON_THE_JVM = /\.(?:kt|scala|groovy)$/;
+const MAKES_CLASSES = /\.(?:proto|avsc|thrift|g4|java\.in)$/;
 const GENERATED = /^(?:R|BuildConfig|AutoValue_.*|Dagger.*|Immutable.*|Q[A-Z].*|.*(?:_|Proto|Grpc|OuterClass))$/;
 
 export function javaResolver(project: Project): Resolver {
@@ -17,11 +18,11 @@ export function javaResolver(project: Project): Resolver {
     }
     // Another language's file may hold any number of classes, by any names.
     const mixed = [...new Set(project.paths().flatMap((path) => (ON_THE_JVM.test(path) ? `/${folderOf(path)}` : [])))];
-    return { classes, folders, mixed };
+    return { classes, folders, mixed, generates: project.paths().some((path) => MAKES_CLASSES.test(path)) };
   });
 
   return (importer, { specifier, names }) => {
-    const { classes, folders, mixed } = index();
+    const { classes, folders, mixed, generates } = index();
     const classNamed = (name: string): Target[] => {
       const path = nearest(importer, classes.get(name) ?? [], (one) => one);
       return path === undefined ? [] : [{ path }];
@@ -36,7 +37,8 @@ export function javaResolver(project: Project): Resolver {
     const [owner, name = ""] = [parts.slice(0, at).join("."), parts[at]];
     if (name === "*") return names.flatMap((used) => classNamed(`${owner}.${used}`));
     const folder = folders.get(owner);
-    const mayBeElsewhere = GENERATED.test(name) || mixed.some((one) => one.endsWith(`/${owner.replaceAll(".", "/")}`));
+    const mayBeElsewhere =
+      generates || GENERATED.test(name) || mixed.some((one) => one.endsWith(`/${owner.replaceAll(".", "/")}`));
     return folder === undefined || mayBeElsewhere ? [] : [{ path: `${folder}/${name}.java`, missing: true }];
   };
 }

@@ -131,7 +131,11 @@ export function javascriptResolver(project: Project): Resolver {
     if (named) return inPackage(named, typed);
     // A pattern that catches every specifier also catches those of installed packages.
     const [expected] = alias?.targets ?? [];
-    const isLocal = expected !== undefined && alias?.pattern !== "*" && alias?.pattern !== "@*";
+    const isLocal =
+      expected !== undefined &&
+      alias?.pattern !== "*" &&
+      alias?.pattern !== "@*" &&
+      !packages.isDependency(specifier, folder);
     return isLocal && !expected.includes("node_modules") ? target(undefined, expected) : [];
   }
 

@@ -3,7 +3,7 @@ import { globMatcher } from "../../../core/globs.js";
 import { groupBy } from "../../../core/groups.js";
 import { once, remembered } from "../../../core/once.js";
 import { isVendored } from "../../roles.js";
-import { filesNamed, folderOf, joined, nearest, type Project } from "./resolver.js";
+import { filesNamed, folderOf, joined, nearest, type Project, upwardsFrom } from "./resolver.js";
 import { asObject, asStrings, type Json, readJson } from "./tsconfig.js";
 
 export interface LocalPackage {
@@ -16,10 +16,12 @@ export interface Packages {
   around(folder: string): LocalPackage | undefined;
   /** The package that a bare specifier means in that folder, and the rest of the specifier as `.` or `./sub`. */
   named(specifier: string, folder: string): (LocalPackage & { subpath: string }) | undefined;
+  /** Whether a manifest in or above the folder depends on the package that the specifier starts with. */
+  isDependency(specifier: string, folder: string): boolean;
 }
 
 const BARE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
-const DEPENDENCIES = ["dependencies", "devDependencies", "optionalDependencies"];
+const DEPENDENCIES = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 const PNPM_PACKAGES = /^packages:(.*(?:\n(?![\w"']).*)*)/m;
 const YAML_ITEM = /"([^"\n]+)"|'([^'\n]+)'|^\s*-\s+([^\s"'#]+)/gm;
 
@@ -31,6 +33,10 @@ function workspaceGlobs(project: Project, { folder, manifest }: LocalPackage): s
     ...asStrings(asObject(manifest.workspaces).packages ?? manifest.workspaces),
     ...Array.from(list?.[1]?.matchAll(YAML_ITEM) ?? [], (item) => item[1] ?? item[2] ?? item[3] ?? ""),
   ];
+}
+
+function versionIn(own: LocalPackage | undefined, name: string): string | undefined {
+  return DEPENDENCIES.flatMap((kind) => asStrings(asObject(own?.manifest[kind])[name]))[0];
 }
 
 export function findPackages(project: Project): Packages {
@@ -62,7 +68,7 @@ export function findPackages(project: Project): Packages {
   function find(name: string, folder: string): LocalPackage | undefined {
     const own = around(folder);
     if (own?.manifest.name === name && own.manifest.exports !== undefined) return own;
-    const wanted = DEPENDENCIES.flatMap((kind) => asStrings(asObject(own?.manifest[kind])[name]))[0] ?? "";
+    const wanted = versionIn(own, name) ?? "";
     const linked = /^(?:file|link|portal):(.+)|^workspace:(\..*)/.exec(wanted);
     if (own && linked) {
       const place = joined(own.folder, linked[1] ?? linked[2] ?? "");
@@ -73,6 +79,8 @@ export function findPackages(project: Project): Packages {
 
   return {
     around,
+    isDependency: (specifier, folder) =>
+      upwardsFrom(folder).some((one) => versionIn(around(one), BARE.exec(specifier)?.[1] ?? "") !== undefined),
     named(specifier, folder) {
       const [, name = "", rest = ""] = BARE.exec(specifier) ?? [];
       const found = find(name, folder);

@@ -41,7 +41,7 @@ export function pythonResolver(project: Project): Resolver {
     const targets = [...new Set(found)].flatMap((file): Target[] => (file ? [{ path: file }] : []));
     // A folder with no __init__.py has nothing to give but its modules.
     const absent = names.filter((name, at) => !found[at] && name !== "*" && !folders().has(joined(path, name)));
-    return [...targets, ...absent.map((name): Target => ({ path: joined(path, name), missing: true }))];
+    return [...targets, ...absent.map((name): Target => ({ path: joined(path, name), missing: true, label: name }))];
   }
 
   function absolute(specifier: string, names: readonly string[], folder: string): Target[] {
@@ -51,9 +51,11 @@ export function pythonResolver(project: Project): Resolver {
     const roots = rootsFor(folder);
     const home = roots.find((root) => moduleAt(joined(root, top))?.includes(".py"));
     if (home !== undefined) {
-      const targets = inModule(joined(home, parts.join("/")), names);
       // A plain module can have parts only by a trick at run time, as six.moves has.
-      return isPackage(joined(home, top)) || parts.length === 1 ? targets : inModule(joined(home, top), []);
+      const plain = parts
+        .map((_, at) => joined(home, parts.slice(0, at + 1).join("/")))
+        .find((path) => moduleAt(path) === `${path}.py`);
+      return inModule(plain ?? joined(home, parts.join("/")), names);
     }
     // A namespace package is spread over any number of roots, installed ones too.
     return roots

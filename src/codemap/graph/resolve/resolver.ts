@@ -13,6 +13,8 @@ export interface Target {
   path: string;
   /** The import means a file of this repository, and this is about where it would be. */
   missing?: true;
+  /** What to call a missing one, where the specifier does not say. */
+  label?: string;
   /** It orders nothing at run time, so it makes no cycle. */
   inert?: true;
 }

@@ -1,4 +1,5 @@
 // The tree of modules that `mod` declarations make of the files.
+import { remembered } from "../../../core/once.js";
 import type { Import } from "../../languages/language.js";
 import { folderOf, joined, nameOf, type Project } from "./resolver.js";
 
@@ -19,7 +20,7 @@ export interface ModuleTree {
   fileOf(entry: Import): string;
 }
 
-const LIKELY_ROOT = /(?:^|\/)(?:lib|main)\.rs$/;
+export const LIKELY_ROOT = /(?:^|\/)(?:lib|main)\.rs$/;
 const depthOf = (path: string): number => path.split("/").length;
 
 function newModule(file: string, parent?: RustModule): RustModule {
@@ -28,8 +29,10 @@ function newModule(file: string, parent?: RustModule): RustModule {
 
 function inline(module: RustModule, within: readonly string[] = []): RustModule {
   return within.reduce((outer, name) => {
-    const inner = outer.children.get(name)?.find(({ file }) => file === outer.file) ?? newModule(outer.file, outer);
-    outer.children.set(name, [...new Set([...(outer.children.get(name) ?? []), inner])]);
+    const namesakes = outer.children.get(name) ?? [];
+    const known = namesakes.find(({ file }) => file === outer.file);
+    const inner = known ?? newModule(outer.file, outer);
+    if (!known) outer.children.set(name, [...namesakes, inner]);
     return inner;
   }, module);
 }
@@ -53,7 +56,8 @@ export function buildModuleTree(project: Project, roots: readonly string[]): Mod
           owner.used.add(binds);
           continue;
         }
-        const folder = joined(below, within.join("/"));
+        const folder =
+          entry.folder === undefined ? joined(below, within.join("/")) : joined(folderOf(file), entry.folder);
         const places = specifier
           ? [joined(within.length > 0 ? folder : folderOf(file), specifier)]
           : [joined(folder, `${binds}.rs`), joined(folder, `${binds}/mod.rs`)];
@@ -68,10 +72,12 @@ export function buildModuleTree(project: Project, roots: readonly string[]): Mod
     }
   }
 
-  const order = (path: string): number => depthOf(path) - (nameOf(path) === "mod.rs" ? 0.5 : 0);
-  const files = project.paths().filter((path) => path.endsWith(".rs"));
-  const likely = files.filter((path) => LIKELY_ROOT.test(path) && nameOf(folderOf(path)) === "src");
-  for (const file of [...roots, ...likely, ...files.sort((one, other) => order(one) - order(other))]) {
+  const order = remembered((path: string) => depthOf(path) - (nameOf(path) === "mod.rs" ? 0.5 : 0));
+  const files = project
+    .paths()
+    .filter((path) => path.endsWith(".rs"))
+    .sort((one, other) => order(one) - order(other));
+  for (const file of [...roots, ...files.filter((path) => LIKELY_ROOT.test(path)), ...files]) {
     if (!modules.has(file) && project.has(file)) grow(file);
   }
   const ofFile = (file: string): RustModule => modules.get(file) ?? newModule(file);

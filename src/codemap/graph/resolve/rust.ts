@@ -1,7 +1,7 @@
 import { parse } from "smol-toml";
 import { once, remembered } from "../../../core/once.js";
 import { filesNamed, folderOf, joined, type Project, type Resolver, type Target, upwardsFrom } from "./resolver.js";
-import { buildModuleTree, type RustModule } from "./rust-modules.js";
+import { buildModuleTree, LIKELY_ROOT, type RustModule } from "./rust-modules.js";
 import { asObject, asStrings, type Json } from "./tsconfig.js";
 
 const DEPENDENCIES = ["dependencies", "dev-dependencies", "build-dependencies"];
@@ -22,6 +22,14 @@ function rootOf(module: RustModule): RustModule {
   let root = module;
   while (root.parent) root = root.parent;
   return root;
+}
+
+function stepInto(modules: readonly RustModule[], name: string | undefined): RustModule[] {
+  const next: RustModule[] = [];
+  for (const { parent, children } of name === undefined ? [] : modules) {
+    next.push(...((name === "super" ? parent && [parent] : children.get(name ?? "")) ?? []));
+  }
+  return next;
 }
 
 function isWithin(module: RustModule, file: string): boolean {
@@ -79,35 +87,39 @@ export function rustResolver(project: Project): Resolver {
     return edition === "2015" && binds !== undefined ? (rootOf(here).children.get(first) ?? []) : [];
   }
 
+  const wordsIn = remembered((file: string) => new Set(project.read(file)?.match(/\bmod \$|(?<![\w:])[a-z]\w*!?/g)));
+  const mayDefine = ({ file, used }: RustModule, name: string): boolean =>
+    used.has(name) ||
+    used.has("*") ||
+    [name, "include!", "include_proto!", "mod $"].some((word) => wordsIn(file).has(word));
+
   return (importer, entry) => {
     if (entry.isModule) {
       const path = tree().fileOf(entry);
-      return [project.has(path) ? { path, inert: true } : { path, missing: true }];
+      return [project.has(path) ? { path, inert: true } : { path, missing: true, label: `mod ${entry.binds}` }];
     }
-    const [first = "", ...rest] = entry.specifier.split("::");
-    let modules = startOf(first, tree().around(importer, entry), entry.binds);
-    for (const [at, name] of rest.entries()) {
-      const next = modules.flatMap((one) => (name === "super" ? (one.parent ?? []) : (one.children.get(name) ?? [])));
-      if (next.length > 0) {
-        modules = next;
-        continue;
-      }
-      // Only a module has a lower-case name in the middle of a path, unless a `use` or a macro supplied it.
-      const [module] = modules;
-      const mustBeModule = at < rest.length - 1 && /^[a-z]/.test(name) && !PRIMITIVE.test(name);
-      const isAbsent = module && mustBeModule && !modules.some((one) => mayDefine(project, one, name));
-      if (isAbsent) return [{ path: joined(folderOf(module.file), `${name}.rs`), missing: true }];
-      break;
-    }
+    const parts = entry.specifier.split("::");
+    let modules = startOf(parts[0] ?? "", tree().around(importer, entry), entry.binds);
+    let at = 1;
+    for (let next = stepInto(modules, parts[at]); next.length > 0; next = stepInto(modules, parts[++at]))
+      modules = next;
     // A parent that passes on its child's items, and a child that uses its parent's, is how modules are meant to be.
-    return modules.map(
+    const targets = modules.map(
       (one): Target => (isWithin(one, importer) ? { path: one.file, inert: true } : { path: one.file }),
     );
+    // Only a module has a lower-case name in the middle of a path, unless a `use` or a macro supplied it.
+    const name = at < parts.length - 1 ? (parts[at] ?? "") : "";
+    // A file that no crate declares has no `crate` to look in.
+    const isInCrate = modules[0] !== undefined && LIKELY_ROOT.test(rootOf(modules[0]).file);
+    if (
+      modules[0] &&
+      isInCrate &&
+      /^[a-z]/.test(name) &&
+      !PRIMITIVE.test(name) &&
+      !modules.some((one) => mayDefine(one, name))
+    ) {
+      targets.push({ path: joined(folderOf(modules[0].file), `${name}.rs`), missing: true });
+    }
+    return targets;
   };
-}
-
-function mayDefine(project: Project, { file, used }: RustModule, name: string): boolean {
-  if (used.has(name) || used.has("*")) return true;
-  const text = project.read(file) ?? "";
-  return /\binclude\w*!|\bmod \$/.test(text) || new RegExp(`(?<!::)\\b${name.replace(/\W/g, "")}\\b`).test(text);
 }

@@ -4,7 +4,7 @@ import type { Language } from "../language.js";
 import { findDefinitions } from "./definitions.js";
 import { javascriptTies, typescriptTies } from "./imports.js";
 import { lexicon } from "./lexicon.js";
-import { skeleton } from "./skeleton.js";
+import { HEADINGS, skeleton } from "./skeleton.js";
 
 const OF_A_MODULE = /\b(?:import|export|exports|require)\b/;
 const OUTSIDE_SCRIPTS = /(?:^|<\/script>).*?(?:<script\b(?:[^>"]|"[^"]{0,500}"){0,500}>|$)/gs;
@@ -15,6 +15,7 @@ export const javascript: Language = {
   grammar: "javascript",
   lexicon,
   skeleton,
+  headings: HEADINGS,
   definitions: findDefinitions,
   ties: javascriptTies,
   // Classic scripts share one global scope.

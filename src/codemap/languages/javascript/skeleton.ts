@@ -19,6 +19,9 @@ const PLAIN_OBJECT = /\{(?<=(?:(?<!\bexports\s*)=|[:(])\s*\{)(?=[^{}()]{200,}\}\
 const DATA = new RegExp(`${LIST.source}|${MARKUP.source}|${PLAIN_OBJECT.source}`, "g");
 const TAGGED_TEMPLATE = /"(?<=[\w)>\]]")\d+"/g;
 
+export const HEADINGS =
+  /[<(](?<=\bfunction [\w$]+.)[^;{}\n]*(?:\n(?=[\s)>])[^;{}\n]*){0,40}?[\w)\]>"](?<!=>)(?=;\n| ?\{\n*\}\n(?!\s*[),|&]))/g;
+
 function follows(pattern: RegExp, code: string, at: number): boolean {
   pattern.lastIndex = at;
   return pattern.test(code);
