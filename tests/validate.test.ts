@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { project, ROOT } from "./support/project.ts";
 
@@ -9,9 +9,14 @@ const FILES = execFileSync("git", ["ls-files", "-co", "--exclude-standard"], { c
   .split("\n")
   .filter((path) => path && existsSync(join(ROOT, path)));
 
-function validateWith(t, edits: Record<string, (text: string) => string>) {
+function copyOfProject(t) {
   const copy = project(t);
   for (const path of FILES) cpSync(join(ROOT, path), join(copy.dir, path));
+  return copy;
+}
+
+function validateWith(t, edits: Record<string, (text: string) => string>) {
+  const copy = copyOfProject(t);
   for (const [path, edit] of Object.entries(edits)) copy.write({ [path]: edit(copy.read(path)) });
   const args = [join(ROOT, "node_modules/tsx/dist/cli.mjs"), join(ROOT, "scripts/validate.ts")];
   const { status, stderr } = spawnSync(process.execPath, args, { cwd: copy.dir, encoding: "utf8" });
@@ -51,15 +56,9 @@ test("validate enforces the token budgets", (t) => {
   assert.equal(faults.match(/over budget/g).length, 3);
 });
 
-test("imports point down the layers only", () => {
-  const layers = ["cli", "hook", "setup", "drive", "flow", "lanes", "gate", "codemap", "hosts", "git", "core"];
-  const layerOf = (path: string) => layers.indexOf(path.split("/")[1]);
-  for (const file of FILES.filter((path) => path.startsWith("src/"))) {
-    for (const [, target] of readFileSync(join(ROOT, file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+\.js)"/g)) {
-      assert.ok(
-        layerOf(file) >= 0 && layerOf(posix.join(dirname(file), target)) >= layerOf(file),
-        `${file} imports ${target}`,
-      );
-    }
-  }
+test("this project's own rules pass, and refuse an import that points up the layers", (t) => {
+  const copy = copyOfProject(t);
+  assert.deepEqual(copy.json(0, "graph", "--severity", "warn").violations, []);
+  copy.write({ "src/core/up.ts": 'import type { Repo } from "../git/repo.js";\n' });
+  assert.deepEqual(copy.json(1, "graph").violations[0].files, ["src/core/up.ts", "src/git/repo.ts"]);
 });

@@ -3,14 +3,12 @@ import type { Repo } from "../git/repo.js";
 import type { Worktree } from "./files.js";
 import { type FittedMap, fitMap } from "./fit.js";
 import type { MapOptions, RepoMap } from "./map.js";
-import { takeCloseLook } from "./rank/close-look.js";
-import { type Candidate, takeFirstLook } from "./rank/first-look.js";
-import { type Evidence, importanceOf, rankDefinitions, rankFiles } from "./rank/rank.js";
-import { readTask, type Task } from "./rank/task.js";
+import type { Evidence } from "./rank/evidence.js";
+import type { Candidate } from "./rank/first-look.js";
+import { importanceOf, rankDefinitions, rankFiles } from "./rank/rank.js";
 import type { WEIGHTS } from "./rank/weights.js";
-import { packWords, unpackWords } from "./rank/words.js";
 import { type Standing, standingsOf } from "./standing.js";
-import { openSurvey, type Survey } from "./survey.js";
+import { openSurvey } from "./survey.js";
 
 /** All that a map is drawn from. */
 export interface Study extends Pick<RepoMap, "unmatched" | "stats"> {
@@ -41,17 +39,9 @@ async function focusOn(
   return { focused: new Set(found.flatMap(({ files }) => files)), unmatched };
 }
 
-function gatherEvidence(task: Task, files: readonly Candidate[], survey: Survey): Evidence {
-  const words = files.map(({ path }) =>
-    unpackWords(survey.terms(path, (text) => packWords(text, survey.definitions(path)))),
-  );
-  const first = takeFirstLook(task, files, words);
-  const open = (path: string) => ({ text: survey.read(path).text ?? "", definitions: survey.definitions(path) });
-  return { first, close: takeCloseLook(task, files, first, open) };
-}
-
 export async function studyTree(repo: Repo, worktree: Worktree, options: Omit<MapOptions, "budget">): Promise<Study> {
   const survey = openSurvey(repo, worktree, options);
+  const gatherer = options.task?.trim() ? await import("./rank/evidence.js") : undefined;
   const all = await standingsOf(repo, worktree, survey, options);
   const { focused, unmatched } = await focusOn(options.focus ?? [], all);
   const shown = all.filter((file) => file.role !== "derived" || focused.has(file));
@@ -65,8 +55,7 @@ export async function studyTree(repo: Repo, worktree: Worktree, options: Omit<Ma
     const symbols = role === "derived" ? survey.definitions(path).length : file.symbols;
     return { path, role, rank, uses, symbols, focused: focused.has(file), importance: importance[at] as number };
   });
-  const task = options.task?.trim() ? readTask(options.task) : undefined;
-  const evidence = task && gatherEvidence(task, files, survey);
+  const evidence = gatherer?.gatherEvidence(options.task ?? "", files, survey);
   survey.save();
 
   const { parsed, steady } = survey.outcome();
@@ -74,7 +63,7 @@ export async function studyTree(repo: Repo, worktree: Worktree, options: Omit<Ma
   const definitionsAt = remembered((at: number) => {
     const file = files[at] as Candidate;
     const definitions = survey.definitions(file.path);
-    return { definitions, best: rankDefinitions(file, definitions, task, evidence?.close.get(at)?.passages) };
+    return { definitions, best: rankDefinitions(file, definitions, evidence?.relevanceOf(at, definitions)) };
   });
   return {
     files,

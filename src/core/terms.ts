@@ -1,14 +1,14 @@
 // Turns prose or code into numbers, one for each stemmed word. It makes a string only of a word that it has not seen.
 import { stem } from "porter2";
+import { exactTerm, joinTerms, TERM_BITS } from "./term-hash.js";
 
 /** The terms of one text as 32-bit words: their total, then each distinct term with its count in the low bits. */
 export type TermBag = Uint32Array;
 
-export const COUNT_BITS = 6;
+export const COUNT_BITS = 32 - TERM_BITS;
 export const MOST_COUNTED = 2 ** COUNT_BITS - 1;
-const TERM_MASK = 2 ** (32 - COUNT_BITS) - 1;
 /** In a sequence, marks a term that stands for a whole identifier and follows those of its parts. */
-export const WHOLE = TERM_MASK + 1;
+export const WHOLE = 2 ** TERM_BITS;
 export const LINE_BREAK = 0;
 
 /** Anything longer is a hash or encoded data. */
@@ -31,21 +31,6 @@ const KINDS = new Uint8Array(2 ** 16)
   .fill(LOWER, 0xc0, 0x2000)
   .fill(IDEOGRAPH, 0x3040, 0xac00)
   .fill(LOWER, 0xac00, 0xd800);
-
-const mix = (hash: number, value: number): number => Math.imul(hash ^ value, 0x01000193);
-const asTerm = (hash: number): number => (hash ^ (hash >>> 15)) & TERM_MASK || 1;
-
-/** For a word that is matched exactly as it is spelled. */
-export function exactTerm(word: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
-  return asTerm(hash);
-}
-
-/** The term of an identifier that is made of two others, as `parseHeaders` is of `parse` and `headers`. */
-export function joinTerms(first: number, second: number): number {
-  return asTerm(mix(mix(0x9e3779b9, first), second));
-}
 
 /** The terms of the parts last seen, each after the hash of its letters. Negative for one that says nothing alone. */
 const KNOWN_SLOTS = 2 ** 16;
@@ -106,7 +91,7 @@ function fillSequence(text: string, found: Int32Array): number {
 export function countTerms(text: string): Map<number, number> {
   const counts = new Map<number, number>();
   for (const entry of termSequence(text)) {
-    const term = entry & TERM_MASK;
+    const term = entry & ~WHOLE;
     if (term !== LINE_BREAK) counts.set(term, (counts.get(term) ?? 0) + 1);
   }
   return counts;

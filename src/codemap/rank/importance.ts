@@ -1,6 +1,6 @@
 // PageRank in the graph of which file uses which, by its imports and by the names that it uses with none.
 import { addTo } from "../../core/groups.js";
-import { exactTerm } from "../../core/terms.js";
+import { exactTerm } from "../../core/term-hash.js";
 import { type Graph, type Link, openGraph } from "../graph/graph.js";
 import { folderOf } from "../graph/resolve/resolver.js";
 import { languageOf } from "../languages/all.js";

@@ -1,6 +1,7 @@
 // A close reading of one file: which of its definitions speak of the task, and in the task's own phrases.
 import { type Matches, type Query, rarity } from "../../core/bm25.js";
-import { joinTerms, LINE_BREAK, termSequence, WHOLE } from "../../core/terms.js";
+import { joinTerms } from "../../core/term-hash.js";
+import { LINE_BREAK, termSequence, WHOLE } from "../../core/terms.js";
 import type { Definition } from "../read/definitions.js";
 import type { Task } from "./task.js";
 

@@ -1,19 +1,11 @@
 // Pure: the order of files, and of the definitions in one.
-import { exactTerm, termSequence, WHOLE } from "../../core/terms.js";
+import { exactTerm } from "../../core/term-hash.js";
 import type { Definition } from "../read/definitions.js";
 import { type Standing, usesOf } from "../standing.js";
-import type { CloseLook } from "./close-look.js";
-import type { Candidate, FirstLook } from "./first-look.js";
-import type { Passages } from "./passages.js";
+import type { Evidence } from "./evidence.js";
+import type { Candidate } from "./first-look.js";
 import { greatest } from "./scores.js";
-import type { Task } from "./task.js";
 import { IMPORTANCE_BY_ROLE, type Signal, WEIGHTS } from "./weights.js";
-import { symbolOf } from "./words.js";
-
-export interface Evidence {
-  first: FirstLook;
-  close: ReadonlyMap<number, CloseLook>;
-}
 
 /** Above any score at first look, so that the files that were read closely stay ahead of the rest. */
 const READ_CLOSELY = 1000;
@@ -49,37 +41,13 @@ export function rankFiles(files: readonly Candidate[], evidence?: Evidence, weig
     .map(({ at }) => at);
 }
 
-/** By its name and, where the file was read closely, by its lines. */
-function relevanceOf(definitions: readonly Definition[], task: Task, passages: Passages | undefined): number[] {
-  const inName = ({ name }: Definition): number => {
-    const terms = termSequence(name);
-    let worth = 0;
-    for (let at = 0; at < terms.length; at++) {
-      const term = (terms[at] as number) & ~WHOLE;
-      if (task.body.has(term)) worth += task.title.has(term) ? 1 : 0.4;
-    }
-    return worth / (terms.length + 1);
-  };
-  const shareOf = (scores: readonly number[] = []): ((at: number) => number) => {
-    const best = greatest(scores) || 1;
-    return (at) => (scores[at] ?? 0) / best;
-  };
-  const [title, body] = [shareOf(passages?.title), shareOf(passages?.body)];
-  return definitions.map(
-    (definition, at) =>
-      inName(definition) + (title(at) + body(at)) / 2 + Number(task.identifiers.has(symbolOf(definition))) / 2,
-  );
-}
-
 /** Positions of a file's definitions, best first, and never a member before its parent. */
 export function rankDefinitions(
   file: Standing,
   definitions: readonly Definition[],
-  task?: Task,
-  passages?: Passages,
+  relevance: readonly number[] = [],
 ): number[] {
   const uses = usesOf(file);
-  const relevance = task ? relevanceOf(definitions, task, passages) : [];
   const worth = ({ name, exposed, parent, line, endLine }: Definition): number => {
     const isMember = parent !== undefined || name.includes(".");
     const reach = exposed ? (isMember ? 1.5 : 3) : 0;

@@ -1,6 +1,7 @@
 import { damped, type Query } from "../../core/bm25.js";
 import { addTo } from "../../core/groups.js";
-import { countTerms, exactTerm, joinTerms, LINE_BREAK, termSequence, WHOLE } from "../../core/terms.js";
+import { exactTerm, joinTerms } from "../../core/term-hash.js";
+import { countTerms, LINE_BREAK, termSequence, WHOLE } from "../../core/terms.js";
 
 /** A task or an issue, split into the signals that point at code. */
 export interface Task {

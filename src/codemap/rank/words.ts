@@ -1,5 +1,6 @@
 // The words of a file that a task is matched against, laid out to be stored and searched without decoding.
-import { bagOf, exactTerm, type TermBag, termBag } from "../../core/terms.js";
+import { exactTerm } from "../../core/term-hash.js";
+import { bagOf, type TermBag, termBag } from "../../core/terms.js";
 import type { Definition } from "../read/definitions.js";
 import { hasGeneratedHeader, isMinified } from "../roles.js";
 

@@ -6,17 +6,16 @@ import { drain, type Queue, type Read } from "./queue.js";
 
 /** A thread has to start and load its own grammars, which only this much source repays. */
 const BYTES_PER_THREAD = 2_000_000;
+const SIZES_SAMPLED = 64;
 const MOST_THREADS = 6;
 const PROGRESS_EVERY_MS = 1500;
 
 function threadsFor({ disk, files }: Queue): number {
-  const most = Math.min(availableParallelism(), MOST_THREADS, files.length);
-  let bytes = 0;
-  for (const [path] of files) {
-    bytes += sizeOf(disk.root, path) ?? 0;
-    if (bytes > (most - 1) * BYTES_PER_THREAD) return most;
-  }
-  return Math.max(1, Math.ceil(bytes / BYTES_PER_THREAD));
+  const step = Math.ceil(files.length / SIZES_SAMPLED);
+  const sampled = files
+    .filter((_, at) => at % step === 0)
+    .reduce((sum, [path]) => sum + (sizeOf(disk.root, path) ?? 0), 0);
+  return Math.max(1, Math.min(Math.ceil((step * sampled) / BYTES_PER_THREAD), availableParallelism(), MOST_THREADS));
 }
 
 async function drainInWorker(queue: Queue): Promise<Read[]> {

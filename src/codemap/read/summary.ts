@@ -1,7 +1,7 @@
 // What ranking needs to know of every file, as numbers that are used where they lie. The definitions follow as JSON,
 // and are decoded only for the files that are shown.
 import { crc32 } from "node:zlib";
-import { exactTerm } from "../../core/terms.js";
+import { exactTerm } from "../../core/term-hash.js";
 import { fromJson } from "../cache.js";
 import type { Ties } from "../languages/language.js";
 import type { Definition } from "./definitions.js";

@@ -5,14 +5,17 @@ import { lineBreaksIn } from "../../read/strip.js";
 /** A function this long is a module in all but name, and a reader needs a way into it. */
 export const LINES_OF_A_CLOSURE = 120;
 
-const IMPORT = /^(?:import|export)\b[^{}";()=\n]*(?:\{[^{}]*\})?[ \t]*(?:from[ \t]*)?"\d+";?$(?<!default "\d+";?)/gm;
-const FUNCTION = /(?:=>|\)|\)\s*:[^;{}()=]*[\w\]>])\s*(?<!\b(?:class|extends)\b[^;{}\n]*)/;
+const IMPORT = /^(?:import|export)\b[^{}";()=\n]*(?:\{[^{}]*\})?[ \t]*(?:from[ \t]*)?"\d+";?$(?<!default +"\d+";?)/gm;
+const FUNCTION = /(?:=>|\)|\)\s*:[^;{}()=]*[\w\]>])\s*(?<!\b(?:class|extends)\b[^;{}\n]*|\bextends\s[\w$. ]*\([^;{}()]*\)\s*)/;
 const TYPE = /\b(?:interface|enum) [\w$][^;{}]{0,300}|\btype [\w$]+(?:<[^;{}\n]*>)?\s*=\s*/;
 const BODY = new RegExp(`\\{(?<=(?:${FUNCTION.source}|${TYPE.source}|\\b(?:else|try|do|finally)\\s*)\\{)`, "g");
 /** `(function () {`, the factory of a UMD wrapper, or `define(…, function () {`: a file's real top level. */
 const WRAPPER =
   /(?<=(?:(?:^|[\n;])[(!+]+|\}\)?\s*\([^;{}]{0,200}|\bdefine\([^;{}]{0,2000})\s*(?:async\s*)?(?:function\b[^;{}]{0,300}|\([^;{}()]*\)\s*=>\s*))/y;
 const NO_FUNCTION = /(?<=\b(?:if|for|while|switch|catch|else|try|do|finally|interface|enum|type)\b[^;{}\n]*)/y;
+/** At the indentation of the block's first line. */
+const INNER_FUNCTION =
+  /^(?=\s*?^([ \t]*)\S)[\s\S]*?^\1(?:(?:async )?function\b|(?:const |let |var |this\.)[\w$]+(?::[^=\n]*)? *= *(?:async )?(?:function\b|[(<]|[\w$]+ *=>))/my;
 const LIST = /\[(?<=[=:]\s*\[)(?=\n)/;
 const MARKUP = /\((?<=(?:=>|\breturn)\s*\()(?=\s*<)/;
 const PLAIN_OBJECT = /\{(?<=(?:(?<!\bexports\s*)=|[:(])\s*\{)(?=[^{}()]{200,}\}\s*[^\s:=])/;
@@ -29,7 +32,11 @@ function follows(pattern: RegExp, code: string, at: number): boolean {
 
 export function skeleton(stripped: string): string {
   const code = stripped.replace(IMPORT, lineBreaksIn);
-  const hidesNothing = ({ open, lines }: Block): boolean =>
-    !follows(WRAPPER, code, open) && (lines < LINES_OF_A_CLOSURE - 10 || follows(NO_FUNCTION, code, open));
+  const isClosure = ({ open, close, lines }: Block): boolean =>
+    // The heading may take a few of its lines.
+    lines >= LINES_OF_A_CLOSURE - 10 &&
+    !follows(NO_FUNCTION, code, open) &&
+    follows(INNER_FUNCTION, code.slice(open + 1, close), 0);
+  const hidesNothing = (block: Block): boolean => !follows(WRAPPER, code, block.open) && !isClosure(block);
   return hollow(hollow(code, BODY, hidesNothing), DATA).replace(TAGGED_TEMPLATE, "``");
 }
