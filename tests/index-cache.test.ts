@@ -85,3 +85,23 @@ test("the cache drops its oldest entries rather than grow", (t) => {
   assert.ok(openCache(repo, "answers").get("key28"));
   assert.equal(openCache(repo, "answers").get("key0"), undefined);
 });
+
+test("after each kind of edit the stored ranking gives what a fresh one does", (t) => {
+  const repo = project(t, {
+    ...FILES,
+    "c.ts": 'import { later } from "./all.js";\n',
+    "all.ts": 'export * from "./b.js";\n',
+  });
+  const edits = [
+    { "a.ts": `\n${FILES["a.ts"]}export function unused() {}\n` },
+    { "b.ts": `${FILES["b.ts"]}export function later() {}\n` },
+    { "c.ts": 'import { alpha } from "@shop/a";\n' },
+    { "tsconfig.json": '{ "compilerOptions": { "paths": { "@shop/*": ["./none/*"] } } }' },
+    { "tsconfig.json": '{ "compilerOptions": { "paths": { "@shop/*": ["./*"] } } }' },
+  ];
+  repo.lh("index");
+  for (const edit of edits) {
+    repo.write(edit);
+    assert.equal(repo.lh("index").stdout, repo.lh("index", "--force").stdout);
+  }
+});

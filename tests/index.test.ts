@@ -85,6 +85,10 @@ test("focused globs, folders and dot files come first, from any folder", (t) => 
   const inside = project(t, SHOP).at("src");
   const paths = pathsOf(inside.json(0, "index", "--focus", "**/release.js", "./tests/", "--task", "addMoney"));
   assert.deepEqual(paths.slice(0, 3), [".github/release.js", "tests/session.test.ts", "src/money.ts"]);
+  assert.deepEqual(pathsOf(inside.json(0, "index", "--focus", "tests", "deploy", "!tests/*.ts")).slice(0, 2), [
+    "deploy/nginx.conf",
+    "src/money.ts",
+  ]);
   assert.match(inside.lh("index", "--focus", "nowhere/**").stderr, /No file matches --focus nowhere/);
 });
 

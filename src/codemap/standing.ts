@@ -52,7 +52,9 @@ async function mappedFiles(worktree: Worktree, survey: Survey): Promise<MappedFi
   );
   return named.map(({ path, role }) => {
     const summary = role === "derived" ? undefined : survey.summary(path);
-    return { path, summary, role: summary?.derived && declared.get(path) !== false ? "derived" : role };
+    if (summary?.derived && declared.get(path) !== false) return { path, summary, role: "derived" };
+    // A script is known by its first line, not its name.
+    return { path, summary, role: role === "text" && summary?.symbols ? roleOf(`${path}.sh`, false) : role };
   });
 }
 

@@ -9,7 +9,7 @@ import { steersResolution } from "../codemap/roles.js";
 import type { GraphConfig } from "../core/config-schema.js";
 import { MANIFEST_PATH } from "../core/paths.js";
 import { count } from "../core/text.js";
-import { renamesBetween } from "../git/trees.js";
+import { originsBetween } from "../git/trees.js";
 import { hold } from "./findings.js";
 import type { Court } from "./trial.js";
 import type { Finding } from "./types.js";
@@ -27,8 +27,15 @@ export function judgeStructure(
   if (!matters) return { findings: [], notes: [] };
 
   const accepted = parseManifest(after(MANIFEST_PATH));
-  const acceptedBefore = readManifest(before(MANIFEST_PATH)).accepted;
-  const added = [...accepted].filter((key) => !acceptedBefore.has(key));
+  const base = { files: filesOfTree(before), origins: () => originsBetween(bench.dir, baseTree, tree) };
+  const { graph, breaches, all } = inspect(bench.repo, bench.dir, config, filesOfTree(after), base);
+  // Writing down what the base already did weakens nothing.
+  const fresh = new Set(breaches);
+  const harmless = new Set([
+    ...readManifest(before(MANIFEST_PATH)).accepted,
+    ...all.filter((breach) => !fresh.has(breach)).map(keyOf),
+  ]);
+  const added = [...accepted].filter((key) => !harmless.has(key));
   const holds =
     added.length > 0
       ? [
@@ -40,9 +47,6 @@ export function judgeStructure(
           ),
         ]
       : [];
-
-  const base = { files: filesOfTree(before), renames: () => renamesBetween(bench.dir, baseTree, tree) };
-  const { graph, breaches } = inspect(bench.repo, bench.dir, config, filesOfTree(after), base);
   const violations = violationsOf(
     graph,
     breaches.filter((breach) => !accepted.has(keyOf(breach))),

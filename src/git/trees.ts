@@ -96,21 +96,19 @@ export function changesBetween(cwd: string, from: string, to: string): Change[] 
   return changes;
 }
 
+function pairsBetween(cwd: string, from: string, to: string, options: readonly string[]): [was: string, is: string][] {
+  const fields = gitFields(cwd, ["diff-tree", "-r", "-z", "--name-status", "--diff-filter=RC", ...options, from, to]);
+  return fields.flatMap((_, at) => (at % 3 === 0 ? [[fields[at + 1] ?? "", fields[at + 2] ?? ""]] : []));
+}
+
 /** The new path of each file that was moved, by its old one. */
 export function renamesBetween(cwd: string, from: string, to: string): Map<string, string> {
-  const fields = gitFields(cwd, [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--find-renames",
-    "--diff-filter=R",
-    "--name-status",
-    from,
-    to,
-  ]);
-  const renames = new Map<string, string>();
-  for (let at = 0; at < fields.length; at += 3) renames.set(fields[at + 1] ?? "", fields[at + 2] ?? "");
-  return renames;
+  return new Map(pairsBetween(cwd, from, to, ["--find-renames"]));
+}
+
+/** The old path of each file that was moved, or split off from one that changed, by its new one. */
+export function originsBetween(cwd: string, from: string, to: string): Map<string, string> {
+  return new Map(pairsBetween(cwd, from, to, ["--find-copies=30%"]).map(([was, is]) => [is, was]));
 }
 
 export function patchId(changes: readonly Change[]): string {

@@ -41,10 +41,12 @@ const RESOLVERS: Partial<Record<Language["family"], (project: Project) => Resolv
   rust: rustResolver,
   java: javaResolver,
 };
+const TYPESCRIPT = /\.(?:[cm]?tsx?|vue|svelte)$/;
+const MOST_BARRELS = 2000;
 const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
 
 export function hasImports(path: string): boolean {
-  return languageOf(path)?.ties !== undefined && !isVendored(path);
+  return languageOf(path)?.ties !== undefined && !isVendored(path) && !/(?:^|\/)testdata\//.test(path);
 }
 
 export function openGraph({ files, read, ties }: Survey, isIgnored: (path: string) => boolean = () => false): Graph {
@@ -74,15 +76,32 @@ export function openGraph({ files, read, ties }: Survey, isIgnored: (path: strin
     }
     return links;
   });
+  /** Whether a file gives a name only as a type: its own, or one that it passes on. */
+  const givesType = (path: string, name: string, seen: Set<string>): boolean =>
+    ties(path).types?.includes(name) ||
+    (!seen.has(path) &&
+      seen.add(path).size < MOST_BARRELS &&
+      passedOn(path).some(
+        ({ entry: { names, typeOnly }, targets: [target] }) =>
+          (typeOnly && names.includes(name)) ||
+          (target !== undefined &&
+            !target.missing &&
+            (names.includes(name) || names[0] === "*") &&
+            givesType(target.path, name, seen)),
+      ));
+  const passedOn = remembered((path: string) =>
+    ties(path).imports.some(({ reexport }) => reexport) ? linksOf(path).filter(({ entry }) => entry.reexport) : [],
+  );
+  const typeGivenBy = remembered((path: string) => remembered((name: string) => givesType(path, name, new Set())));
   // TypeScript drops an import of nothing but types, whether or not it says `type`.
-  const takesOnlyTypes = ({ names, typeOnly }: Import, to: string): boolean =>
-    typeOnly ?? (names.length > 0 && names.every((name) => ties(to).types?.includes(name)));
+  const takesOnlyTypes = ({ names, typeOnly }: Import, from: string, to: string): boolean =>
+    typeOnly ?? (TYPESCRIPT.test(from) && names.length > 0 && names.every(typeGivenBy(to)));
   const edgesFrom = remembered((from: string) => {
     const edges = new Map<string, Edge>();
     for (const { entry, targets } of linksOf(from)) {
       for (const { path: to, missing, inert } of targets) {
         if (missing || edges.get(to)?.makesCycle) continue;
-        const makesCycle = !inert && !DECLARATIONS.test(from) && !takesOnlyTypes(entry, to);
+        const makesCycle = !inert && !DECLARATIONS.test(from) && !takesOnlyTypes(entry, from, to);
         if (makesCycle || !edges.has(to)) edges.set(to, { from, to, line: entry.line, makesCycle });
       }
     }

@@ -4,7 +4,7 @@ import { parseConfig } from "../../core/config.js";
 import { writeAtomic } from "../../core/files.js";
 import { MANIFEST_PATH } from "../../core/paths.js";
 import type { Repo } from "../../git/repo.js";
-import { renamesBetween, snapshot, treeReader } from "../../git/trees.js";
+import { originsBetween, snapshot, treeReader } from "../../git/trees.js";
 import { filesOfTree, type Worktree } from "../files.js";
 import type { GraphReport, GraphRequest } from "./ask.js";
 import { inspect } from "./inspect.js";
@@ -25,7 +25,7 @@ export function reportOn(
   const base =
     commit === undefined
       ? undefined
-      : { files: filesOfTree(treeReader(root, commit)), renames: () => renamesBetween(root, commit, snapshot(root)) };
+      : { files: filesOfTree(treeReader(root, commit)), origins: () => originsBetween(root, commit, snapshot(root)) };
   const { graph, breaches, survey } = inspect(repo, root, config, worktree, base);
   if (fixManifest && (breaches.length > 0 || texts.manifest !== undefined))
     writeAtomic(join(root, MANIFEST_PATH), writeManifest(breaches));

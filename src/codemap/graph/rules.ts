@@ -3,6 +3,7 @@ import type { GraphConfig, Severity } from "../../core/config-schema.js";
 import { globMatcher } from "../../core/globs.js";
 import { addTo } from "../../core/groups.js";
 import { remembered } from "../../core/once.js";
+import type { Import } from "../languages/language.js";
 import { breadthFirst, components, type Next, wayBack } from "./cycles.js";
 import type { Edge, Graph } from "./graph.js";
 
@@ -93,6 +94,20 @@ function waysTo(
   return breadthFirst([...importers.keys()].filter(isForbidden), (node) => importers.get(node) ?? []);
 }
 
+/** A name covers all that is below it, however the language spells the way there. `*` stands for anything. */
+function packageMatcher(packages: readonly string[]): (entry: Import) => boolean {
+  const plain = (name: string): string => name.replace(/^node:/, "").replaceAll("_", "-");
+  const sources = packages.map((name) =>
+    plain(name)
+      .replace(/[^\w*]/g, "\\$&")
+      .replace(/\*+/g, ".*"),
+  );
+  const pattern = new RegExp(`^(?:${sources.join("|")})(?:$|[/.:])`);
+  // In Python, `from google import cloud` imports google.cloud.
+  return ({ specifier, names }) =>
+    packages.length > 0 && ["", ...names].some((name) => pattern.test(plain(`${specifier}.${name}`)));
+}
+
 function forbidden(
   graph: Graph,
   starts: readonly string[],
@@ -102,11 +117,7 @@ function forbidden(
   const matches = globMatcher([forbid].flat());
   const isForbidden = remembered((path: string) => graph.filesOf(path).some(matches));
   const ways = indirect ? waysTo(graph, isForbidden, isRestricted) : new Map();
-  const bare = (name: string): string => name.replace(/^node:/, "");
-  const isBarred = (specifier: string): boolean =>
-    packages
-      .map(bare)
-      .some((name) => bare(specifier).startsWith(name) && /^(?:$|[/.:])/.test(bare(specifier).slice(name.length)));
+  const isBarred = packageMatcher(packages);
   const why = "forbidden import";
 
   return starts.filter(isRestricted).flatMap((file) => [
@@ -120,7 +131,7 @@ function forbidden(
       .sort((one, other) => one.through.length - other.through.length),
     ...graph
       .linksOf(file)
-      .filter(({ entry, targets }) => targets.length === 0 && isBarred(entry.specifier))
+      .filter(({ entry, targets }) => targets.length === 0 && isBarred(entry))
       .map(({ entry }) => ({ from: file, to: entry.specifier, line: entry.line, why })),
   ]);
 }

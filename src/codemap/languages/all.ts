@@ -10,6 +10,19 @@ import { python } from "./python.js";
 import { ruby } from "./ruby.js";
 import { rust } from "./rust.js";
 
+const INTERPRETERS: [RegExp, Language][] = [
+  [/^#!.*\b(?:ba|z|da)?sh\b/, bash],
+  [/^#!.*\bpython/, python],
+  [/^#!.*\bnode\b/, javascript],
+  [/^#!.*\bruby\b/, ruby],
+];
+/** A file with no extension is code only if its first line names an interpreter. */
+const script: Language = {
+  ...bash,
+  extract: () => "",
+  byContent: (text) => INTERPRETERS.find(([line]) => line.test(text))?.[1],
+};
+
 const EXTENSIONS: [Language, string][] = [
   [typescript, "ts mts cts"],
   [tsx, "tsx"],
@@ -24,6 +37,7 @@ const EXTENSIONS: [Language, string][] = [
   [ruby, "rb rake"],
   [php, "php"],
   [bash, "sh bash"],
+  [script, ""],
 ];
 const BY_EXTENSION = new Map(
   EXTENSIONS.flatMap(([language, extensions]) => extensions.split(" ").map((one) => [one, language] as const)),

@@ -4,7 +4,7 @@ import { declaredBy, type Kind } from "../read/declarations.js";
 import { type Found, textOf } from "../read/definitions.js";
 import { hollow } from "../read/hollow.js";
 import { typesAndCalls } from "../read/names.js";
-import { BLOCK_COMMENT, DOUBLE_QUOTED, LINE_COMMENT, lineBreaksIn, tokensOf } from "../read/strip.js";
+import { BLOCK_COMMENT, DOUBLE_QUOTED, LINE_COMMENT, lineBreaksIn, occurrences, tokensOf } from "../read/strip.js";
 import type { Language } from "./language.js";
 
 const RAW_STRING = /R"(?<fence>[^\s()\\]{0,16})\(.*?(?:\)\k<fence>"|$)/s;
@@ -15,16 +15,26 @@ const OTHER_BRANCH = /^[ \t]*#[ \t]*el(?:se|if)\b.*(?:\n(?![ \t]*#[ \t]*(?:if|el
 /** Unexpanded, `class API Name` or a macro on a line of its own derails the parser. */
 const MACRO =
   /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+ (?=(?!final\b)\w+\s*(?:final\s*)?[:{])|^[ \t]*[A-Z][A-Z\d]*_[A-Z\d_]+[ \t]*$|^[ \t]*[A-Z\d_]*(?:API|EXPORT|EXTERN|INLINE|CONSTEXPR\d*|NODISCARD) (?=\w)/gm;
+/** As in `int WINAPI main(` and `int __init start(`. */
+const AFTER_THE_TYPE =
+  /\b(?:[A-Z][A-Z\d_]{2,}|__[a-z]+) (?=\**\w+ ?\()(?<=\b(?!(?:static|extern|inline|const|virtual|struct|friend|define|return|unsigned)\b)\w+[ *]+\w+ )/g;
 const BODY = /\{(?<!(?:(?<!\benum\s+)\b(?:class|struct|union|namespace)\b[^;{}()=]*|\bextern\s*"\d+"\s*)\{)/g;
 const DEEPEST_DECLARATOR = 8;
 
 function skeleton(code: string): string {
   // Two branches may each open the same block.
   const whenBalanced = (branch: string): string =>
-    branch.split("{").length === branch.split("}").length ? branch : lineBreaksIn(branch);
+    occurrences("{", branch) === occurrences("}", branch) ? branch : lineBreaksIn(branch);
   const nameOnly = (text: string, defined?: string): string =>
     (defined ? `#define ${defined}` : "") + lineBreaksIn(text);
-  return hollow(code.replace(OTHER_BRANCH, whenBalanced).replace(DIRECTIVE, nameOnly).replace(MACRO, ""), BODY);
+  return hollow(
+    code
+      .replace(OTHER_BRANCH, whenBalanced)
+      .replace(DIRECTIVE, nameOnly)
+      .replace(MACRO, "")
+      .replace(AFTER_THE_TYPE, ""),
+    BODY,
+  );
 }
 
 /** Declarators nest around the name: `*name(…)` is a pointer around a function around it. */
@@ -49,7 +59,7 @@ const callable: Kind = { name: declaredName };
 const prototype = (node: Node): Kind | "through" =>
   declarators(node).some(({ type }) => type === "function_declarator") ? callable : "through";
 const type: Kind = {
-  hasMembers: true,
+  members: "body",
   name: (node, found) =>
     node.childForFieldName("body") ? (textOf(found, node.childForFieldName("name")).split("<")[0] ?? "") : "",
 };

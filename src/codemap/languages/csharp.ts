@@ -5,13 +5,14 @@ import { typesAndCalls } from "../read/names.js";
 import { BLOCK_COMMENT, DOUBLE_QUOTED, LINE_COMMENT, lineBreaksIn, SINGLE_QUOTED, tokensOf } from "../read/strip.js";
 import type { Language } from "./language.js";
 
-const DIRECTIVE = /#(?<=(?:^|\n)[ \t]*#)[^\n]*/;
+/** With `#else` goes its branch, as two branches together are seldom valid code. */
+const DIRECTIVE = /#(?<=(?:^|\n)[ \t]*#)(?:el(?:se|if)\b.*?(?=\n[ \t]*#(?:end)?if\b|$)|[^\n]*)/s;
 const RAW_STRING = /(?<fence>"{3,20}).*?(?:\k<fence>|$)/s;
 const VERBATIM_STRING = /@\$?"[^"]*(?:""[^"]*)*"?/;
 const ATTRIBUTE = /^[ \t]*(?:\[[A-Za-z](?:[^[\]]|\[[^[\]]*\]){0,2000}\][ \t]*)+/gm;
 const BODY = /\{(?<!(?<![:,]\s*)\b(?:class|interface|struct|record|namespace)\s+[^\s=)][^;{}]*\{)/g;
 
-const type: Kind = { hasMembers: true };
+const type: Kind = { members: "body" };
 
 export const csharp: Language = {
   family: "csharp",

@@ -33,7 +33,10 @@ function ties(stripped: Stripped): Ties {
   return { imports, package: PACKAGE.exec(stripped.code)?.[1] };
 }
 
-const typeKind: Kind = { signature: (_, node, found) => `type ${textOf(found, node).replace(/\{\s*\}$/, "")}` };
+const typeKind: Kind = {
+  signature: (_, node, found) => `type ${textOf(found, node).split("{")[0]}`,
+  members: "type",
+};
 
 function value(keyword: string): Kind {
   return {
@@ -46,7 +49,7 @@ export const go: Language = {
   family: "go",
   grammar: "go",
   lexicon: { tokens: tokensOf([LINE_COMMENT, BLOCK_COMMENT], [DOUBLE_QUOTED, SINGLE_QUOTED, /`[^`]*`?/]) },
-  skeleton: (code) => hollow(code.replace(IMPORTS, lineBreaksIn), /\{/g),
+  skeleton: (code) => hollow(code.replace(IMPORTS, lineBreaksIn), /\{(?<!\binterface \{)/g),
   headings: /[[(](?<=\nfunc (?:\([^()]*\) )?\w+.)[^\n]{8,2000}\S(?= \{\n*\}\n)/g,
   ties,
   references: typesAndCalls,
@@ -62,6 +65,7 @@ export const go: Language = {
           return `${receiver?.[1]}.${textOf(found, node.childForFieldName("name"))}`;
         },
       },
+      method_elem: {},
       type_spec: typeKind,
       type_alias: typeKind,
       const_spec: value("const"),

@@ -10,6 +10,8 @@ export interface Import {
   names: string[];
   /** Gone at run time. */
   typeOnly?: true;
+  /** JavaScript: passed on to the file's own importers. */
+  reexport?: true;
   /** Python: `import module`, where `names` are attributes that the code uses and never modules to load. */
   isPlain?: true;
   /** Rust: the modules written inside the file that this stands in, outermost first. */
@@ -27,7 +29,7 @@ export interface Ties {
   imports: Import[];
   /** Go and Java: the package that it declares. */
   package?: string;
-  /** TypeScript: exports that are only types, whose imports the compiler drops. */
+  /** TypeScript: the names that it declares only as types, whose imports the compiler drops. */
   types?: string[];
 }
 
@@ -36,6 +38,8 @@ export interface Language {
   family: "javascript" | "python" | "go" | "rust" | "java" | "csharp" | "cpp" | "ruby" | "php" | "bash";
   /** The name of a grammar in @vscode/tree-sitter-wasm. */
   grammar: string;
+  /** For a file whose name does not tell: the language that it is really in. */
+  byContent?(text: string): Language | undefined;
   /** For a file that is only partly code: that part, with every line where it was. */
   extract?(text: string): string;
   lexicon: Lexicon;

@@ -9,12 +9,12 @@ const PAGE = /(?:^|\?>).*?(?:<\?(?:php|=)|$)/s;
 const STRINGS = [
   /"[^"\\]*(?:\\.[^"\\]*)*"?/s,
   /'[^'\\]*(?:\\.[^'\\]*)*'?/s,
-  /<<<[ \t]*["']?(?<fence>\w+)["']?\n.*?(?:(?<=\n[ \t]*)\k<fence>\b|$)/s,
+  /<<<[ \t]*["']?(?<fence>\w+)["']?(?=\n).*?(?:\n[ \t]*\k<fence>\b|$)/s,
 ];
 const ATTRIBUTE = /\[(?<=#\[)/g;
 const BODY = /\{(?<!(?<![:$>]|new\s+)\b(?:class|interface|trait|enum|namespace)\b[^;{}()=]*\{)|\[(?<==\s*\[)(?=\n)/g;
 
-const type: Kind = { hasMembers: true };
+const type: Kind = { members: "body" };
 
 export const php: Language = {
   family: "php",

@@ -22,7 +22,7 @@ const DATA = /[[{(](?<!\bclass [^\n:]{1,300})/g;
 const FROM_IMPORT = /^([ \t]*)from [\w.]+ import\b(?:\\\n|\([^()]*\)|[^\n(])*/gm;
 const IMPORT =
   /import\b(?<=(?:^|[\n;:])[ \t]*(?:from[ \t]*([^\s]+?)(?:[ \t]|\\\n)*)?\bimport)(?:[ \t]*\(([^()]*)\)|((?:[^\n;\\]|\\\n)+))/g;
-const TYPE_CHECKING = /^([ \t]*)if[ \t]+(?:\w+\.)?TYPE_CHECKING[ \t]*:/gm;
+const TYPE_CHECKING = /^([ \t]*)(?:el)?if[ \t(]+(?:\w+\.)?TYPE_CHECKING\b(?![^\n:]*\bor\b)/gm;
 
 const dedents = new Map<number, RegExp>();
 
@@ -97,14 +97,19 @@ export const python: Language = {
   definitions: declaredBy({
     kinds: {
       function_definition: {},
-      class_definition: { hasMembers: true },
+      class_definition: { members: "body" },
       assignment: {
         topLevel: true,
         name: (node, found) => /^(?!__)[^.[(]+$/.exec(textOf(found, node.childForFieldName("left")))?.[0] ?? "",
         signature: (name) => name,
       },
+      type_alias_statement: {
+        name: (node, found) => /^[^[]*/.exec(textOf(found, node.firstNamedChild))?.[0] ?? "",
+        signature: (name) => `type ${name}`,
+      },
       expression_statement: "through",
-      decorated_definition: "through",
+      decorated_definition: (node) =>
+        /^@(?:\w+\.)?overload$/.test(node.firstChild?.text.trim() ?? "") ? { name: () => "" } : "through",
       if_statement: "through",
       elif_clause: "through",
       else_clause: "through",

@@ -19,7 +19,7 @@ const constant = (node: Node, found: Found): string =>
   textOf(found, node.childForFieldName("name")).split("::").at(-1) ?? "";
 
 const type: Kind = {
-  hasMembers: true,
+  members: "body",
   name: constant,
   signature(name, node, found) {
     const base = CONSTANT_PATH.exec(textOf(found, node.childForFieldName("superclass")?.lastNamedChild))?.[0];
@@ -44,6 +44,10 @@ export const ruby: Language = {
       class: namespaceOrType,
       method: { signature: (name, node, found) => name + parametersOf(node, found) },
       singleton_method: { signature: (name, node, found) => `self.${name}${parametersOf(node, found)}` },
+      assignment: {
+        name: (node, found) => /^[A-Z]\w*$/.exec(textOf(found, node.childForFieldName("left")))?.[0] ?? "",
+        signature: (name) => name,
+      },
       singleton_class: "through",
       body_statement: "through",
       if: "through",

@@ -3,12 +3,12 @@ import { lineCounter, type Stripped, stringAt } from "../read/strip.js";
 import type { Import, Ties } from "./language.js";
 
 const MENTION =
-  /\b(?:use\s+([^;<(=]+);|mod\s+(?:r#)?(\w+)\s*;|extern\s+crate\s+([^;]{1,200});)|(?<![\w:$])([a-z_]\w*(?:::\w+)+)/g;
+  /\b(?:use\s+([^;<(=]+);|mod\s+(?:r#)?(\w+)\s*;|extern\s+crate\s+([^;]{1,200});)|\b(?<!\$|[\w>]::)([a-z_]\w*(?:::\w+)+)/g;
 const INLINE_MODULE = /\bmod\s+(?:r#)?\w+\s*\{/g;
 // These two look back from a match.
 const MODULE_NAME = /(?<=(\w+)\s*)/y;
 const PATH_ATTRIBUTE = /(?<=\bpath\s*=\s*"(\d+)"[^;{}]{0,300})/y;
-const OF_THE_LANGUAGE = /^(?:std|core|alloc|[iuf]\d+|[iu]size|clippy|rustfmt)::/;
+const OF_THE_LANGUAGE = /^(?:[iuf]\d+|[iu]size|clippy|rustfmt)::/;
 const DEEPEST = 32;
 
 type Entry = Pick<Import, "specifier" | "names" | "binds">;

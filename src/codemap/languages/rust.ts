@@ -15,7 +15,7 @@ const ATTRIBUTE_OR_USE = /#!?\[(?:[^[\]]|\[[^[\]]*\]){0,2000}\]|(?:\bpub(?:\([^(
 const MACRO_OF_ITEMS =
   /^[ \t]*(?:\w+::)*\w+![ \t]*\{(?=\s*(?:pub|impl|fn|mod|struct|enum|trait|unsafe|async)\b[^$]{0,80})/gm;
 const BODY =
-  /\{(?<!(?:^|[;{}])\s*(?:pub(?:\([^()]*\))?\s+)?(?:unsafe\s+)?(?:impl|trait|mod(?!\s+tests?\b)|extern(?![^{}]*\bfn\b))\b[^{};]*(?:;[^{};]*\][^{};]*)?\{)/g;
+  /\{(?<!(?:^|[;{}])\s*(?:pub(?:\([^()]*\))?\s+)?(?:unsafe\s+)?(?:impl|trait|mod(?!\s+tests?\b)|(?!extern[^{}]*\bfn\b)extern)\b(?:[^{};]|;(?= ?\w{1,40}\]))*\{)/g;
 const DATA = /\[(?<==\s*&?\[)(?=\n)|[[(](?<=!\s*.)/g;
 
 /** Block comments nest. */
@@ -40,7 +40,7 @@ function unwrapMacros(code: string): string {
 }
 
 const implementation: Kind = {
-  hasMembers: true,
+  members: "body",
   extends: true,
   name: (node, found) => textOf(found, node.childForFieldName("type")).split("<")[0]?.match(/\w+/g)?.at(-1) ?? "impl",
 };
@@ -50,7 +50,7 @@ export const rust: Language = {
   grammar: "rust",
   lexicon: {
     tokens: tokensOf([LINE_COMMENT, /\/\*/], [STRING, RAW_STRING, CHARACTER]),
-    endOf: (source, opening, after) => (opening === "/*" ? endOfComment(source, after) : after),
+    nested: () => (source, opening, after) => ({ end: opening === "/*" ? endOfComment(source, after) : after }),
   },
   skeleton: (code) => hollow(hollow(unwrapMacros(code.replace(ATTRIBUTE_OR_USE, lineBreaksIn)), BODY), DATA),
   headings: /[<(](?<=\bfn \w+.)[^;{}]{8,2000}[^\s;{}](?=;\n|\s*\{\n*\})/g,
@@ -66,13 +66,13 @@ export const rust: Language = {
       static_item: {},
       type_item: { topLevel: true, signature: (name) => `type ${name}` },
       macro_definition: { signature: (name) => `${name}!` },
-      trait_item: { hasMembers: true },
+      trait_item: { members: "body" },
       impl_item: (node) => (node.childForFieldName("body")?.firstNamedChild ? implementation : "through"),
       mod_item: "through",
       foreign_mod_item: "through",
       declaration_list: "through",
     },
     noise: /^pub(?:\([^()]*\))?\s+|\bfn\s+(?=\w)|\swhere\b.*/gs,
-    isExposed: (_, heading, parent) => /^(?:pub|macro_rules)\b/.test(heading) || parent?.exposed === true,
+    isExposed: (_, heading, parent) => heading.startsWith("pub") || parent?.exposed === true,
   }),
 };

@@ -2,7 +2,7 @@
 import { addTo } from "../../core/groups.js";
 import { exactTerm } from "../../core/term-hash.js";
 import { type Graph, type Link, openGraph } from "../graph/graph.js";
-import { folderOf } from "../graph/resolve/resolver.js";
+import { folderOf, upwardsFrom } from "../graph/resolve/resolver.js";
 import { languageOf } from "../languages/all.js";
 import type { Summary } from "../read/summary.js";
 import type { Role } from "../roles.js";
@@ -119,8 +119,12 @@ function linkReferences(user: GraphNode, { definers }: Directory): void {
   for (const name of user.summary?.references ?? []) {
     const all = definers.get(name);
     if (all === undefined) continue;
-    const near = all.filter(({ folder, family }) => folder === user.folder && family === user.family);
-    connect(user, near.length === 0 && reachesFar ? all.filter(({ family }) => family === user.family) : near, 1, name);
+    const kin = all.filter(({ family }) => family === user.family);
+    // Of several, the one in the user's folder is meant, or else in the closest folder above it.
+    const home = (reachesFar ? upwardsFrom(user.folder) : [user.folder]).find((one) =>
+      kin.some(({ folder }) => folder === one),
+    );
+    connect(user, home === undefined && reachesFar ? kin : kin.filter(({ folder }) => folder === home), 1, name);
   }
 }
 

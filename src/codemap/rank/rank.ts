@@ -51,9 +51,10 @@ export function rankDefinitions(
   const worth = ({ name, exposed, parent, line, endLine }: Definition): number => {
     const isMember = parent !== undefined || name.includes(".");
     const reach = exposed ? (isMember ? 1.5 : 3) : 0;
-    return (
-      reach + Math.log1p(isMember || !exposed ? 0 : (uses.get(exactTerm(name)) ?? 0)) + Math.log1p(endLine - line) / 3
-    );
+    // A member is as much used as its class, for all that the map can tell.
+    const owner = parent === undefined ? name.split(".")[0] : definitions[parent]?.name;
+    const used = exposed ? Math.log1p(uses.get(exactTerm(owner ?? "")) ?? 0) / (isMember ? 2 : 1) : 0;
+    return reach + used + Math.log1p(endLine - line) / 2;
   };
   const best = definitions
     .map((definition, at) => ({ at, score: worth(definition) + TASK_ADVANTAGE * (relevance[at] ?? 0) }))

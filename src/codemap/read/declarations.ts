@@ -7,9 +7,9 @@ export interface Kind {
   name?(node: Node, found: Found): string;
   /** By default, the text up to the `body` or `value` field. */
   signature?(name: string, node: Node, found: Found): string;
-  /** Its body holds definitions of its own. */
-  hasMembers?: true;
-  /** It adds to a name that is defined elsewhere, and may do so many times. */
+  /** The field that holds definitions of its own. */
+  members?: string;
+  /** It adds to a name that is defined elsewhere. */
   extends?: true;
   /** It counts only outside a class. */
   topLevel?: true;
@@ -44,8 +44,8 @@ export function declaredBy({ kinds, noise, isExposed }: Declarations): (root: No
       const heading = headingOf(node, found);
       const signature = kind.signature?.(name, node, found) ?? (noise ? heading.replace(noise, "") : heading);
       const exposed = !kind.extends && isExposed(name, heading, found.definitions[parent ?? -1]);
-      const position = define(found, node, { name, signature, exposed, parent }, kind.extends && heading);
-      const body = kind.hasMembers && node.childForFieldName("body");
+      const position = define(found, node, { name, signature, exposed, parent }, `${name} ${signature}`);
+      const body = kind.members && node.childForFieldName(kind.members);
       if (body && position !== undefined) visit(found, body, position, depth + 1);
     }
   }

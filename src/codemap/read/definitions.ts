@@ -24,7 +24,7 @@ export interface Found {
 const LONGEST_NAME = 100;
 const LONGEST_SIGNATURE = 140;
 const LONGEST_INPUT = 2000;
-const NOT_A_NAME = /^$|[\s"'`,;{}\p{Cc}]|[([]./u;
+const NOT_A_NAME = /^$|[\s"'`,;{}\p{Cc}]|\([^)]|\[[^\]]/u;
 
 export function textOf({ source }: Pick<Found, "source">, node: Node | null | undefined): string {
   return node ? source.slice(node.startIndex, node.endIndex) : "";
@@ -36,8 +36,8 @@ function tidy(signature: string): string {
     .slice(0, LONGEST_INPUT)
     .replace(/[\s\p{Cc}]+/gu, " ")
     // A quote that is left over opens a string that was not recognised. Rust's lifetimes are none.
-    .replace(/"\d+"|(?:["`]|'(?<![&<,+:] ?')).*/g, "…")
-    .replace(/^ |(?<=[([<]) |,? (?=[)\]])|[,;](?= })| ?(=>|[=;,:])? ?$/g, "");
+    .replace(/(?:\b[A-Za-z]{1,2}8?)?"\d+"\w*|(?:["`]|'(?<![&<,+:] ?')).*/g, "…")
+    .replace(/^ |(?<=[([]|\S<) |,? (?=[)\]])|[,;](?= })| ?(=>|[=;,:])? ?$/g, "");
   if (line.length <= LONGEST_SIGNATURE) return line;
   return `${[...line].slice(0, LONGEST_SIGNATURE - 1).join("")}…`;
 }

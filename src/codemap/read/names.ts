@@ -1,5 +1,5 @@
 // The names that stripped code uses, by which the map tells what matters.
-const TYPE_OR_CALL = /(?<![\w$.])(?:[A-Z]\w+|[a-z_$][\w$]{2,}(?=[({]))/g;
+const TYPE_OR_CALL = /(?<![\w$.])(?:[A-Z](?<!\b(?:module|namespace) .)\w+|[a-z_$][\w$]{2,}(?=[({]))/g;
 const MEMBER = /(?<![\w$.])/y;
 const WORD = /[\w$]+/y;
 /** Each costs a search of the text. */

@@ -2,8 +2,17 @@
 export interface Lexicon {
   /** Global. Matches a comment, which the first group then takes part in, or a string. */
   tokens: RegExp;
-  /** For a token that nests, which no expression can match: `tokens` finds its opening, and this its end. */
-  endOf?(source: string, opening: string, after: number): number;
+  /**
+   * For a token that nests, which no expression can match: `tokens` finds its opening, and the function that this
+   * makes for each file finds the rest. It gives undefined if the opening was code after all.
+   */
+  nested?(): (source: string, opening: string, after: number) => Nested | undefined;
+}
+
+export interface Nested {
+  end: number;
+  /** Where code that matters starts and ends inside it. */
+  code?: readonly [start: number, end: number][];
 }
 
 export interface Stripped {
@@ -26,39 +35,59 @@ export function tokensOf(comments: readonly RegExp[], strings: readonly RegExp[]
   return new RegExp(`(${anyOf(comments)})|${anyOf(strings)}`, "gs");
 }
 
-export function countLines(text: string): number {
+export function occurrences(mark: string, text: string): number {
   let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) count++;
   return count;
 }
 
 export function lineBreaksIn(text: string): string {
-  return "\n".repeat(countLines(text));
+  return "\n".repeat(occurrences("\n", text));
 }
 
-export function strip(source: string, { tokens, endOf }: Lexicon): Stripped {
+const DEEPEST_EMBEDDING = 20;
+
+export function strip(source: string, lexicon: Lexicon): Stripped {
   const strings: string[] = [];
+  return { code: stripInto(strings, source, lexicon, 0), strings };
+}
+
+function stripInto(strings: string[], source: string, lexicon: Lexicon, depth: number): string {
+  const { tokens } = lexicon;
+  const restOf = lexicon.nested?.();
   let code = "";
   let at = 0;
   // A line break may end a statement, so those of a long string wait for the end of its last line.
   let owed = "";
   tokens.lastIndex = 0;
   for (let match = tokens.exec(source); match !== null; match = tokens.exec(source)) {
-    const end = endOf?.(source, match[0], tokens.lastIndex) ?? tokens.lastIndex;
-    const token = end === tokens.lastIndex ? match[0] : source.slice(match.index, end);
+    const after = tokens.lastIndex;
+    const rest = restOf?.(source, match[0], after);
+    if (restOf && !rest) continue;
+    const end = rest?.end ?? after;
+    const token = end === after ? match[0] : source.slice(match.index, end);
     let between = source.slice(at, match.index);
     if (owed !== "" && between.includes("\n")) {
       between = between.replace("\n", `${owed}\n`);
       owed = "";
     }
     if (match[1] !== undefined) code += between + (lineBreaksIn(token) || " ");
-    else {
+    else if (rest?.code?.length && depth < DEEPEST_EMBEDDING) {
+      // As a list, which is a value wherever a string is.
+      code += `${between}[`;
+      at = match.index;
+      for (const [from, to] of rest.code) {
+        code += `${lineBreaksIn(source.slice(at, from))}${stripInto(strings, source.slice(from, to), lexicon, depth + 1)},`;
+        at = to;
+      }
+      code += `${lineBreaksIn(source.slice(at, end))}]`;
+    } else {
       code += `${between}"${strings.push(token) - 1}"`;
       owed += lineBreaksIn(token);
     }
     at = tokens.lastIndex = end;
   }
-  return { code: code + source.slice(at).replace("\n", `${owed}\n`), strings };
+  return code + source.slice(at).replace(/\n|$/, `${owed}$&`);
 }
 
 /** The text of the string that `"<number>"` stands for. */

@@ -21,9 +21,13 @@ export interface Summary {
 
 const HEADER_WORDS = 6;
 
-export function encodeOutline({ definitions, references, derived }: Outline, ties: Ties, tiesJson: string): Buffer {
+export function encodeOutline(
+  { definitions, exposed, references, derived }: Outline,
+  ties: Ties,
+  tiesJson: string,
+): Buffer {
   const words = [Number(derived), definitions.length, 0, 0, 0, 0];
-  for (const { name, exposed, parent } of definitions) if (exposed && parent === undefined) words.push(exactTerm(name));
+  for (const name of exposed) words.push(exactTerm(name));
   words[3] = words.length;
   const referenced = Uint32Array.from(references, exactTerm).sort();
   for (const term of referenced) words.push(term);

@@ -5,7 +5,26 @@ import { findPackages, type LocalPackage } from "./packages.js";
 import { folderOf, joined, type Project, type Resolver, type Target } from "./resolver.js";
 import { aliasFor, asStrings, compilerOptionsFinder } from "./tsconfig.js";
 
-const TYPED_FIRST = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".d.ts", ".vue", ".svelte"];
+const TYPED_FIRST = [
+  ".ts",
+  ".tsx",
+  ".js",
+  ".jsx",
+  ".mjs",
+  ".cjs",
+  ".mts",
+  ".cts",
+  ".json",
+  ".d.ts",
+  ".vue",
+  ".native.tsx",
+  ".native.ts",
+  ".native.js",
+  ".ios.tsx",
+  ".ios.ts",
+  ".ios.js",
+  ".svelte",
+];
 const PLAIN_FIRST = [".js", ".jsx", ...TYPED_FIRST];
 /** TypeScript imports name the file that the compiler will write. */
 const COMPILED = /\.(?:d\.)?([cm]?)[jt]sx?$/;
@@ -89,8 +108,10 @@ export function javascriptResolver(project: Project): Resolver {
       firstOf(entries, (entry) => (entry === "." ? asFolder(folder, typed) : entryOf(own, entry, typed))) ??
       atPath(joined(joined(folder, "src"), subpath), typed);
     // With no source in sight, a rule about the package's folder can still see the import.
-    if (found === undefined && (manifest.exports || subpath === ".")) return [{ path: joined(folder, "package.json") }];
-    return target(found, joined(folder, subpath));
+    if (found !== undefined || !(manifest.exports || subpath === ".")) return target(found, joined(folder, subpath));
+    const [entry = "."] = entries;
+    const isBuilt = entry === "." || BUILD_FOLDER.test(joined("", entry)) || optionsIn(folder).outDir !== undefined;
+    return isBuilt ? [{ path: joined(folder, "package.json") }] : target(undefined, joined(folder, entry));
   }
 
   function relative(specifier: string, folder: string, typed: boolean): Target[] {
@@ -107,6 +128,8 @@ export function javascriptResolver(project: Project): Resolver {
   }
 
   function resolve(specifier: string, folder: string, typed: boolean): Target[] {
+    // SvelteKit writes these at build time.
+    if (specifier.startsWith("./$types")) return [];
     if (/^\.\.?(?:\/|$)/.test(specifier)) return relative(specifier, folder, typed);
     if (/^(?:\/|\w+:|$)/.test(specifier)) return [];
     const options = optionsIn(folder);

@@ -2,7 +2,8 @@ import { once, remembered } from "../../../core/once.js";
 import { folderOf, joined, nameOf, type Project, type Resolver, type Target, upwardsFrom } from "./resolver.js";
 
 const MODULE_ENDINGS = ["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".c", ".cpp"];
-const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
+const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];
+const MAKES_NAMES = ["import *", "__getattr__", "globals", "locals", "setattr", "modules", "exec", "__path__"];
 /** Projects often have modules of these names, and an import of the bare name still means the standard library's. */
 const STANDARD = new Set(
   `abc argparse array ast asyncio base64 builtins calendar cmd code codecs collections configparser contextlib copy csv
@@ -23,15 +24,20 @@ export function pythonResolver(project: Project): Resolver {
   const isPackage = (folder: string): boolean => project.has(joined(folder, "__init__.py"));
   const installed = once(() => {
     const homes = project.paths().flatMap((path) => (PROJECT_FILES.includes(nameOf(path)) ? folderOf(path) : []));
-    return [...new Set(["", ...homes].flatMap((home) => [home, joined(home, "src"), joined(home, "lib")]))].filter(
-      (root) => folders().has(root),
-    );
+    return [
+      ...new Set(
+        ["", ...homes].flatMap((home) => [home, joined(home, "src"), joined(home, "lib"), joined(home, "python")]),
+      ),
+    ].filter((root) => folders().has(root));
   });
-  /** What sys.path would hold: the folders above the file that are no packages, then the repository's projects. */
-  const rootsFor = remembered((folder: string) => {
-    const above = upwardsFrom(folder).filter((one) => one === "" || !isPackage(one));
-    return [...new Set([...above, ...installed()])];
-  });
+  /** What sys.path would hold: the folders above the file that are no packages, and after them the repository's projects. */
+  const rootsAbove = remembered((folder: string) =>
+    upwardsFrom(folder).filter((one) => one === "" || !isPackage(one) || project.has(joined(one, "manage.py"))),
+  );
+  const wordsIn = remembered((path: string) => new Set(project.read(path)?.match(/import \*|[^\s!-/:-@[-^`{-~]+/g)));
+  const mayDefine = (path: string | undefined, name: string): boolean =>
+    path !== undefined &&
+    (/^(?:\*|__\w+__)$/.test(name) || [name, ...MAKES_NAMES].some((word) => wordsIn(path).has(word)));
 
   /** `from module import name` may name a submodule. */
   function inModule(path: string, names: readonly string[]): Target[] {
@@ -39,29 +45,32 @@ export function pythonResolver(project: Project): Resolver {
     if (!folders().has(path) || own === `${path}.py`) return [own ? { path: own } : { path, missing: true }];
     const found = names.length === 0 ? [own] : names.map((name) => moduleAt(joined(path, name)) ?? own);
     const targets = [...new Set(found)].flatMap((file): Target[] => (file ? [{ path: file }] : []));
-    // A folder with no __init__.py has nothing to give but its modules.
-    const absent = names.filter((name, at) => !found[at] && name !== "*" && !folders().has(joined(path, name)));
+    const isAbsent = (name: string, at: number): boolean =>
+      found[at] === own && name !== "*" && !folders().has(joined(path, name)) && !mayDefine(own, name);
+    const absent = names.filter(isAbsent);
     return [...targets, ...absent.map((name): Target => ({ path: joined(path, name), missing: true, label: name }))];
   }
 
-  function absolute(specifier: string, names: readonly string[], folder: string): Target[] {
-    const parts = specifier.split(".");
+  function below(roots: readonly string[], parts: readonly string[], names: readonly string[]): Target[] {
     const [top = ""] = parts;
-    if (STANDARD.has(top)) return [];
-    const roots = rootsFor(folder);
     const home = roots.find((root) => moduleAt(joined(root, top))?.includes(".py"));
     if (home !== undefined) {
+      const steps = parts.map((_, at) => joined(home, parts.slice(0, at + 1).join("/")));
       // A plain module can have parts only by a trick at run time, as six.moves has.
-      const plain = parts
-        .map((_, at) => joined(home, parts.slice(0, at + 1).join("/")))
-        .find((path) => moduleAt(path) === `${path}.py`);
-      return inModule(plain ?? joined(home, parts.join("/")), names);
+      return inModule(steps.find((path) => moduleAt(path) === `${path}.py`) ?? steps.at(-1) ?? "", names);
     }
     // A namespace package is spread over any number of roots, installed ones too.
     return roots
       .filter((root) => folders().has(joined(root, top)))
       .flatMap((root) => inModule(joined(root, parts.join("/")), names))
       .filter(({ missing }) => !missing);
+  }
+
+  function absolute(specifier: string, names: readonly string[], folder: string): Target[] {
+    const parts = specifier.split(".");
+    if (STANDARD.has(parts[0] ?? "")) return [];
+    const near = below(rootsAbove(folder), parts, names);
+    return near.length > 0 ? near : below(installed(), parts, names);
   }
 
   return (importer, { specifier, names, isPlain }) => {

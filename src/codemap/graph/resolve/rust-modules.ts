@@ -1,4 +1,5 @@
 // The tree of modules that `mod` declarations make of the files.
+import { addTo } from "../../../core/groups.js";
 import { remembered } from "../../../core/once.js";
 import type { Import } from "../../languages/language.js";
 import { folderOf, joined, nameOf, type Project } from "./resolver.js";
@@ -8,14 +9,16 @@ export interface RustModule {
   parent?: RustModule;
   /** Several, where each platform has its own file for one name. */
   children: Map<string, RustModule[]>;
-  /** The names that its `use` declarations bring in. */
-  used: Set<string>;
+  /** Its `use` declarations, by the name that they bring in. */
+  used: Map<string, Import[]>;
 }
 
 export interface ModuleTree {
   /** The module that an import stands in. */
   around(file: string, entry: Import): RustModule;
   ofFile(file: string): RustModule;
+  /** False for a name that no module has anywhere, by its own or an alias, which spares most searches. */
+  mayBeModule(name: string): boolean;
   /** The file that a `mod name;` means, there or not. */
   fileOf(entry: Import): string;
 }
@@ -24,7 +27,7 @@ export const LIKELY_ROOT = /(?:^|\/)(?:lib|main)\.rs$/;
 const depthOf = (path: string): number => path.split("/").length;
 
 function newModule(file: string, parent?: RustModule): RustModule {
-  return { file, parent, children: new Map(), used: new Set() };
+  return { file, parent, children: new Map(), used: new Map() };
 }
 
 function inline(module: RustModule, within: readonly string[] = []): RustModule {
@@ -40,6 +43,7 @@ function inline(module: RustModule, within: readonly string[] = []): RustModule 
 /** `roots` are the files that Cargo.toml names. Any other file that nothing declares is a crate of its own. */
 export function buildModuleTree(project: Project, roots: readonly string[]): ModuleTree {
   const modules = new Map<string, RustModule>();
+  const names = new Set<string>();
   const declared = new Map<Import, string>();
 
   /** The modules of a root, a mod.rs or a file named by `#[path]` lie beside it; those of any other, in its folder. */
@@ -52,8 +56,10 @@ export function buildModuleTree(project: Project, roots: readonly string[]): Mod
       for (const entry of project.ties(file).imports) {
         const { specifier, binds = "", within = [] } = entry;
         const owner = inline(module, within);
+        if (entry.isModule || binds !== entry.names[0]) names.add(binds);
+        for (const name of within) names.add(name);
         if (!entry.isModule) {
-          owner.used.add(binds);
+          addTo(owner.used, binds, entry);
           continue;
         }
         const folder =
@@ -83,6 +89,7 @@ export function buildModuleTree(project: Project, roots: readonly string[]): Mod
   const ofFile = (file: string): RustModule => modules.get(file) ?? newModule(file);
   return {
     ofFile,
+    mayBeModule: (name) => names.has(name),
     around: (file, { within }) => inline(ofFile(file), within),
     fileOf: (entry) => declared.get(entry) ?? "",
   };

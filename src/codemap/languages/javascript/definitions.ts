@@ -55,7 +55,8 @@ function visit(found: Found, node: Node, place: Place): void {
     case "type_alias_declaration":
     case "enum_declaration": {
       const name = nameOf(node) ?? "";
-      add(found, node, name, { signature: `${KEYWORDS[type]} ${name}${heritage(source, node)}` }, place);
+      const members = type === "interface_declaration" ? node.childForFieldName("body") : null;
+      add(found, node, name, { signature: `${KEYWORDS[type]} ${name}${heritage(source, node)}`, members }, place);
       break;
     }
     case "internal_module":

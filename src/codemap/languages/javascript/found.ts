@@ -20,7 +20,12 @@ const DEEPEST_MEMBER = 6;
 /** Records a definition and its members. Returns its position, unless its name is computed or a string. */
 export function add(found: Found, node: Node, name: string, shape: Shape, place: Place): number | undefined {
   const { exposed, parent, depth } = place;
-  const position = define(found, node, { name, signature: shape.signature, exposed, parent });
+  const position = define(
+    found,
+    node,
+    { name, signature: shape.signature, exposed, parent },
+    shape.signature.startsWith("static ") ? `static ${name}` : name,
+  );
   if (position === undefined || depth >= DEEPEST_MEMBER) return position;
   const inside: Place = { exposed: false, parent: position, depth: depth + 1 };
   for (const member of shape.members?.namedChildren ?? []) addMember(found, member, inside);

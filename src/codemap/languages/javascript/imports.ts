@@ -2,15 +2,16 @@ import { memberFinder } from "../../read/names.js";
 import { lineCounter, type Stripped, stringAt } from "../../read/strip.js";
 import type { Import, Ties } from "../language.js";
 
-const SPECIFIER = /(?<![\w$])(?<![^.]\.)(from|import|require)\s*(?:"(\d+)"|\(\s*"(\d+)"\s*[,)])/g;
+const SPECIFIER = /(?<![\w$])(?<![^.]\.(?<!\bmodule\.))(from|import|require)\s*(?:"(\d+)"|\(\s*"(\d+)"\s*[,)])/g;
 // These two look back from such a match.
-const CLAUSE = /(?<=(?:^|[;{}\n])[ \t]*(?:import|export)\b([^{}";()=]{0,200}?(?:\{[^{}]*\}\s*)?))/y;
+const CLAUSE = /(?<=(?:^|[;{}\n])[ \t]*(import|export)\b([^{}";()=]{0,200}?(?:\{[^{}]*\}\s*)?))/y;
 const BINDING = /(?<=(\btypeof\s+|\bimport\s+type\s+[\w$]+\s*=\s*)|([\w$]+|\{[^{}]{0,2000}\})\s*=\s*(?:await\s+)?)/y;
 const MEMBER = /\s*\.\s*([\w$]+)/y;
 const OF_A_PROMISE = ["then", "catch", "finally"];
 const REFERENCE = /^\/\/\/\s*<reference\s+path\s*=\s*["']([^"'\n]+)/gm;
-const EXPORTED =
-  /\bexport\s+(?:default\s+|declare\s+|abstract\s+|async\s+)*(interface|type|const|let|var|class|function|namespace)\s+([\w$]+)/g;
+const TYPE = /\b(?:interface|type)\s+([\w$]+)\s*(?=[<={]|extends\b)/g;
+const VALUE =
+  /\b(?:const|let|var|class|function|namespace|enum)\s+(?:[\w$]+|\{[^{}]*\})|\bas\s+[\w$]+\s*[,}]|,\s*[\w$]+\s*=/g;
 
 type Taken = Pick<Import, "names" | "typeOnly">;
 type Members = (binding: string) => string[];
@@ -59,11 +60,16 @@ export function javascriptTies(stripped: Stripped): Ties {
   for (const { 0: whole, 1: keyword, 2: bare, 3: called, index } of code.matchAll(SPECIFIER)) {
     const specifier = stringAt(stripped, bare ?? called);
     if (specifier.includes("${") || keyword === (bare === undefined ? "from" : "require")) continue;
-    const clause = keyword === "from" ? matchAt(CLAUSE, code, index)?.[1] : "";
+    const [, verb, clause] = keyword === "from" ? (matchAt(CLAUSE, code, index) ?? []) : ["", "", ""];
     if (clause === undefined) continue;
     const taken =
       bare === undefined ? readCall(code, index, index + whole.length, membersOf) : readClause(clause, membersOf);
-    imports.push({ specifier, line: lineOf(index - clause.length), ...taken });
+    imports.push({
+      specifier,
+      line: lineOf(index - clause.length),
+      ...taken,
+      ...(verb === "export" && { reexport: true }),
+    });
   }
   return { imports };
 }
@@ -79,10 +85,11 @@ export function typescriptTies(stripped: Stripped, source: string): Ties {
       typeOnly: true,
     });
   }
-  const isType = new Map<string, boolean>();
-  for (const [, keyword, name = ""] of stripped.code.matchAll(EXPORTED)) {
-    isType.set(name, isType.get(name) !== false && (keyword === "interface" || keyword === "type"));
+  const declared = new Set(Array.from(stripped.code.matchAll(TYPE), ([, name = ""]) => name));
+  // One name can be a type and a value.
+  for (const [text] of declared.size > 0 ? stripped.code.matchAll(VALUE) : []) {
+    for (const name of text.match(/[\w$]+/g) ?? []) declared.delete(name);
   }
-  const types = [...isType.keys()].filter((name) => isType.get(name));
+  const types = [...declared];
   return types.length > 0 ? { imports, types } : { imports };
 }

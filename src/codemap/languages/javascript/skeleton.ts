@@ -5,8 +5,9 @@ import { lineBreaksIn } from "../../read/strip.js";
 /** A function this long is a module in all but name, and a reader needs a way into it. */
 export const LINES_OF_A_CLOSURE = 120;
 
-const IMPORT = /^(?:import|export)\b[^{}";()=\n]*(?:\{[^{}]*\})?[ \t]*(?:from[ \t]*)?"\d+";?$(?<!default +"\d+";?)/gm;
-const FUNCTION = /(?:=>|\)|\)\s*:[^;{}()=]*[\w\]>])\s*(?<!\b(?:class|extends)\b[^;{}\n]*|\bextends\s[\w$. ]*\([^;{}()]*\)\s*)/;
+const IMPORT = /^(?:import|export)\b[^{}";()=\n]*(?:\{[^{}]*\} ?from ?)?"\d+";?$(?<!default +"\d+";?)/gm;
+const FUNCTION =
+  /(?:=>|\)|\)\s*:[^;{}()=]*[\w\]>])\s*(?<!\b(?:class|extends)\b[^;{}\n]*|\bextends\s[\w$. ]*\([^;{}()]*\)\s*)/;
 const TYPE = /\b(?:interface|enum) [\w$][^;{}]{0,300}|\btype [\w$]+(?:<[^;{}\n]*>)?\s*=\s*/;
 const BODY = new RegExp(`\\{(?<=(?:${FUNCTION.source}|${TYPE.source}|\\b(?:else|try|do|finally)\\s*)\\{)`, "g");
 /** `(function () {`, the factory of a UMD wrapper, or `define(…, function () {`: a file's real top level. */
@@ -16,10 +17,11 @@ const NO_FUNCTION = /(?<=\b(?:if|for|while|switch|catch|else|try|do|finally|inte
 /** At the indentation of the block's first line. */
 const INNER_FUNCTION =
   /^(?=\s*?^([ \t]*)\S)[\s\S]*?^\1(?:(?:async )?function\b|(?:const |let |var |this\.)[\w$]+(?::[^=\n]*)? *= *(?:async )?(?:function\b|[(<]|[\w$]+ *=>))/my;
+const INTERFACE = /(?<=\binterface [^;{}]*)/y;
+const METHOD = /[\n;{]\s*[\w$]+\??[(<]/;
 const LIST = /\[(?<=[=:]\s*\[)(?=\n)/;
-const MARKUP = /\((?<=(?:=>|\breturn)\s*\()(?=\s*<)/;
 const PLAIN_OBJECT = /\{(?<=(?:(?<!\bexports\s*)=|[:(])\s*\{)(?=[^{}()]{200,}\}\s*[^\s:=])/;
-const DATA = new RegExp(`${LIST.source}|${MARKUP.source}|${PLAIN_OBJECT.source}`, "g");
+const DATA = new RegExp(`${LIST.source}|${PLAIN_OBJECT.source}`, "g");
 const TAGGED_TEMPLATE = /"(?<=[\w)>\]]")\d+"/g;
 
 export const HEADINGS =
@@ -37,6 +39,9 @@ export function skeleton(stripped: string): string {
     lines >= LINES_OF_A_CLOSURE - 10 &&
     !follows(NO_FUNCTION, code, open) &&
     follows(INNER_FUNCTION, code.slice(open + 1, close), 0);
-  const hidesNothing = (block: Block): boolean => !follows(WRAPPER, code, block.open) && !isClosure(block);
+  const hasMethods = ({ open, close }: Block): boolean =>
+    follows(INTERFACE, code, open) && METHOD.test(code.slice(open, close));
+  const hidesNothing = (block: Block): boolean =>
+    !follows(WRAPPER, code, block.open) && !isClosure(block) && !hasMethods(block);
   return hollow(hollow(code, BODY, hidesNothing), DATA).replace(TAGGED_TEMPLATE, "``");
 }

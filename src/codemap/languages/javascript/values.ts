@@ -27,12 +27,12 @@ const DEEPEST_WRAPPING = 8;
 
 export const isFunction = (node: Node): boolean => FUNCTIONS.has(node.type);
 
-/** Looks through brackets, casts and the `b =` of `a = b = value`. */
+/** Looks through brackets, casts, and what precedes the value in `a = b = value` or `supported && value`. */
 export function unwrap(node: Node | null): Node | null {
   let inner = node;
   for (let depth = 0; inner !== null && depth < DEEPEST_WRAPPING; depth++) {
     const { type } = inner;
-    if (type === "assignment_expression") inner = inner.childForFieldName("right");
+    if (type === "assignment_expression" || type === "binary_expression") inner = inner.childForFieldName("right");
     else if (WRAPPERS.has(type)) inner = inner.firstNamedChild;
     else break;
   }
