@@ -5,6 +5,7 @@ const PARTS: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   gate: () => import("./gate.js"),
   map: () => import("./map.js"),
   edges: () => import("./edges.js"),
+  lanes: () => import("./lanes.js"),
   speed: () => import("./speed.js"),
 };
 

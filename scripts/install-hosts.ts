@@ -1,5 +1,5 @@
 // Installs the host CLIs that tests/hosts runs.
-import { fromNpm } from "./install-once.js";
+import { fromNpm, installSandbox } from "./install-once.js";
 
 // Claude Code's install script puts its native binary in place.
 fromNpm(
@@ -7,3 +7,4 @@ fromNpm(
   { "@anthropic-ai/claude-code": "2.1.358", "@github/copilot": "1.0.102" },
   { builds: ["@anthropic-ai/claude-code"] },
 );
+installSandbox();

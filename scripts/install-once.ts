@@ -46,3 +46,8 @@ export function fromConda(name: string, packages: string[]): string {
     run(dirname(folder), "micromamba", ["create", "--yes", "--quiet", "--prefix", folder, ...channel, ...packages]);
   });
 }
+
+/** macOS has its own. */
+export function installSandbox(): void {
+  if (process.platform === "linux") fromConda("sandbox", ["bubblewrap=0.11"]);
+}

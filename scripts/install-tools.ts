@@ -1,6 +1,6 @@
 // Installs the runners and linters that tests/tools runs.
 import { execaSync } from "execa";
-import { fromConda, fromNpm } from "./install-once.js";
+import { fromConda, fromNpm, installSandbox } from "./install-once.js";
 
 const FROM_CONDA = ["go-nocgo=1.26.3", "python=3.12", "pytest=9.1.1", "pytest-xdist=3.8", "ruff=0.16.9"];
 const RUST = "rust=1.96.0";
@@ -20,3 +20,4 @@ fromNpm("tools/node", {
 
 const hasCargo = !execaSync("cargo", ["--version"], { reject: false }).failed;
 fromConda("tools/conda", hasCargo ? FROM_CONDA : [...FROM_CONDA, RUST]);
+installSandbox();

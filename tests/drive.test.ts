@@ -179,13 +179,13 @@ test("a reviewer who always rejects, or never answers, escalates its own lane al
 
 test("an interrupted drive ends its worker, and on resuming does not deliver half the job", async (t) => {
   const repo = calc(t);
-  const body = `if (turn > 1) ${writes(MUL)} else { ${writes(source("mul", "0"))} fs.writeFileSync("../../pid", String(process.pid)); setInterval(() => {}, 99); }`;
+  const body = `if (turn > 1) ${writes(MUL)} else { ${writes(source("mul", "0"))} fs.writeFileSync(__dirname + "/pid", String(process.pid)); setInterval(() => {}, 99); }`;
   const child = spawn(process.execPath, [CLI, "drive", "Multiply", "--worker", script(repo, "w", body).command], {
     cwd: repo.dir,
     env: repo.env,
   });
   t.after(() => child.kill());
-  for (let waited = 0; waited < 500 && !existsSync(join(repo.scratch, "pid")); waited++) await sleep(40);
+  for (let waited = 0; waited < 500 && !existsSync(join(repo.scratch, "scripts", "pid")); waited++) await sleep(40);
   assert.match(repo.lh("drive").stderr, /already being driven/);
 
   child.kill("SIGINT");
@@ -193,4 +193,38 @@ test("an interrupted drive ends its worker, and on resuming does not deliver hal
 
   const { branch } = repo.json(0, "drive");
   assert.equal(repo.git("show", `${branch}:src/mul.js`), MUL["src/mul.js"].trim());
+});
+
+test("with no sandbox lh says so, and still keeps the environment from the worker and the checks", (t) => {
+  const guard = 'process.exit(process.env.CLOUD_KEY || process.env.APP_MODE !== "test" ? 1 : 0)';
+  const checks = [{ name: "env", run: `node -e '${guard}'` }];
+  const repo = calc(t, config({ checks, sandbox: { enabled: false, env: ["APP_*"] } }));
+  const worker = script(repo, "w", `${writes(MUL)} ${guard}`);
+  const { status, stderr } = repo
+    .at(".", { CLOUD_KEY: "made-up", APP_MODE: "test" })
+    .lh("drive", "Multiply", "--worker", worker.command);
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /No sandbox: .*run with your rights/);
+});
+
+test("a drive that is killed outright takes its worker along, and what that left is kept apart", {
+  skip: process.platform === "win32",
+}, async (t) => {
+  const repo = calc(t, config({ sandbox: { enabled: false } }));
+  const body = `if (turn > 1) ${writes(MUL)} else { ${writes({ "half.js": "" })} fs.writeFileSync(__dirname + "/beat", ""); setInterval(() => fs.appendFileSync(__dirname + "/beat", "."), 20); }`;
+  const child = spawn(process.execPath, [CLI, "drive", "Multiply", "--worker", script(repo, "w", body).command], {
+    cwd: repo.dir,
+    env: repo.env,
+  });
+  for (let waited = 0; waited < 500 && !existsSync(join(repo.scratch, "scripts", "beat")); waited++) await sleep(40);
+  child.kill("SIGKILL");
+  await once(child, "exit");
+
+  const { stderr } = repo.lh("drive");
+  const beats = repo.read("../scripts/beat");
+  await sleep(200);
+  assert.equal(repo.read("../scripts/beat"), beats);
+  const [{ branch, status }] = repo.json(0, "run", "list").runs;
+  assert.deepEqual([status, repo.git("diff", "--name-only", "main", branch)], ["done", "src/mul.js\ntest/mul.test.js"]);
+  assert.equal(repo.git("diff", "--name-only", "main", /on branch (\S+)/.exec(stderr)[1]), "half.js");
 });

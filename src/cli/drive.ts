@@ -19,14 +19,19 @@ export function addDrive(program: Command, context: Context): void {
     .addOption(new Option("--run <id>", "resume this run").conflicts("spec"))
     .action(async (task: string | undefined, flags: DriveRequest) => {
       const repo = context.repo();
-      const [{ prepareDrive }, { drive }] = await Promise.all([
+      const [{ prepareDrive }, { drive }, { liveDisplay, plainDisplay }] = await Promise.all([
         import("../drive/prepare.js"),
         import("../drive/drive.js"),
+        import("../drive/display.js"),
       ]);
       const { run, crew } = await prepareDrive(repo, { ...flags, task }, context.progress);
       context.about({ run: run.id });
       context.progress(`Driving run ${run.id}`);
-      const { outcome, steps, text } = await drive(repo, run, crew, context.progress);
+      const display =
+        process.stderr.isTTY && process.env.TERM !== "dumb"
+          ? liveDisplay(process.stderr)
+          : plainDisplay(context.progress);
+      const { outcome, steps, text } = await drive(repo, run, crew, display);
       context.print({ run: run.id, outcome, branch: run.branch, steps }, text, EXIT_CODES[outcome]);
     });
 }

@@ -1,17 +1,32 @@
 // The `lh lane` commands: each returns its JSON and its text.
+
+import { randomHex } from "../core/hash.js";
 import { factsOf, factsSince } from "../core/ledger.js";
 import { count, lines, oneLine } from "../core/text.js";
+import { abortMerge } from "../flow/abort-merge.js";
 import { createLane, type LaneRequest, leaseLane } from "../flow/create-lane.js";
 import { dropLane } from "../flow/drop-lane.js";
 import { mergeLane } from "../flow/merge-lane.js";
 import { refuseInWorker } from "../flow/person.js";
+import { restoreLane } from "../flow/restore-lane.js";
 import { joinRun, readRun, runOf } from "../flow/runs.js";
 import { describeStep, flags, nextLaneStep } from "../flow/steps.js";
 import { assertLaneOpen, whichLane } from "../flow/which.js";
 import { assignmentOf } from "../flow/work.js";
 import type { Repo } from "../git/repo.js";
 import { hostShell, workerRole } from "../hosts/detect.js";
-import { type Lane, type LaneStatus, laneFacts, laneStatus, listLanes, recordLaneFact } from "../lanes/store.js";
+import { claimLane, claimOn } from "../lanes/claims.js";
+import type { MergeStrategy } from "../lanes/merge.js";
+import { portOf } from "../lanes/slots.js";
+import {
+  type Claim,
+  type Lane,
+  type LaneStatus,
+  laneFacts,
+  laneStatus,
+  listLanes,
+  recordLaneFact,
+} from "../lanes/store.js";
 import { describeSalvage, makeReady } from "../lanes/worktree.js";
 import type { Output } from "./context.js";
 
@@ -24,9 +39,13 @@ function subject({ id, run }: Lane): Pick<Output, "lane" | "run"> {
   return { lane: id, run };
 }
 
-function summarise(repo: Repo, lane: Lane): Omit<Lane, "config"> & { status: LaneStatus } {
+function summarise(
+  repo: Repo,
+  lane: Lane,
+): Omit<Lane, "config"> & Partial<Claim> & { status: LaneStatus; port?: number } {
   const { config: _, ...shown } = lane;
-  return { ...shown, status: laneStatus(laneFacts(repo, lane)) };
+  const ledger = laneFacts(repo, lane);
+  return { ...shown, ...claimOn(ledger), port: portOf(lane), status: laneStatus(ledger) };
 }
 
 export async function create(repo: Repo, request: LaneRequest): Promise<Output> {
@@ -62,6 +81,7 @@ export function status(repo: Repo, { id, run }: Named): Output {
       `Lane ${id} is ${summary.status}: ${oneLine(summary.title)}`,
       next && [
         `Folder: ${lane.path}`,
+        summary.owner ? `Owner: ${summary.owner}, until ${summary.expires}` : "",
         attempts.length > 0 ? `${count(attempts.length, "failed attempt")}; the last: ${attempts.at(-1)?.summary}` : "",
       ],
       next && (escalation || `next: ${describeStep(next)}`),
@@ -79,10 +99,41 @@ export async function brief(repo: Repo, { id, run, review }: Named & { review?: 
   return { ...subject(lane), data: { ...summarise(repo, assignmentOf(repo, lane).lane), brief: text }, text };
 }
 
-export async function merge(repo: Repo, { id, run, note }: Named & { note?: string }): Promise<Output> {
+export async function claim(
+  repo: Repo,
+  { id, run, owner, hours }: Named & { owner?: string; hours: number },
+): Promise<Output> {
+  refuseInWorker("claim a lane");
+  const lane = whichLane(repo, id, run);
+  assertLaneOpen(repo, lane);
+  // With no name and no session, nothing shows two callers to be the same.
+  const name = oneLine(owner ?? "", 80) || hostShell()?.session || `owner-${randomHex(3)}`;
+  const claimed = await claimLane(repo, lane, name, hours);
+  const text = hours === 0 ? `Lane ${id} has no owner` : `Lane ${id} belongs to ${name} until ${claimed.expires}`;
+  return { ...subject(lane), data: { id, ...claimed }, text };
+}
+
+export async function restore(repo: Repo, { id, run }: Named): Promise<Output> {
+  refuseInWorker("restore a lane");
+  const lane = await restoreLane(repo, whichLane(repo, id, run));
+  return { ...subject(lane), data: summarise(repo, lane), text: `Lane ${id} is back in ${lane.path}` };
+}
+
+export async function merge(
+  repo: Repo,
+  { id, run, note, strategy, abort }: Named & { note?: string; strategy?: MergeStrategy; abort?: boolean },
+): Promise<Output> {
   refuseInWorker("merge a lane");
   const lane = whichLane(repo, id, run);
-  const merged = await mergeLane(repo, lane, note);
+  if (abort) {
+    const saved = await abortMerge(repo, lane);
+    const text = lines(
+      `Lane ${id} is as it was before the merge`,
+      saved && `What was edited since is on branch ${saved}`,
+    );
+    return { ...subject(lane), data: { id, status: "open", saved }, text };
+  }
+  const merged = await mergeLane(repo, lane, note, strategy);
   const text = lines(
     lane.kind === "read"
       ? `Lane ${id} is closed`
@@ -99,7 +150,11 @@ export async function drop(repo: Repo, { id, run, force = false }: Named & { for
   return {
     ...subject(lane),
     data: { id, status: "dropped", ...salvage },
-    text: lines(`Lane ${id} is dropped`, describeSalvage(salvage)),
+    text: lines(
+      `Lane ${id} is dropped`,
+      describeSalvage(salvage),
+      salvage.saved && `To bring it back, run lh lane restore ${flags("--id", id, lane.run)}`,
+    ),
   };
 }
 

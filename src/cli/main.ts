@@ -91,8 +91,17 @@ function logCommand(): void {
   });
 }
 
-program
-  .parseAsync()
+async function main(): Promise<unknown> {
+  const address = process.env.LH_RELAY;
+  const reply = address && (await (await import("../drive/relay-client.js")).askDrive(address, process.argv.slice(2)));
+  if (!reply) return program.parseAsync();
+  write(process.stdout, reply.stdout);
+  write(process.stderr, reply.stderr);
+  process.exitCode = reply.exitCode;
+  return undefined;
+}
+
+main()
   .catch(async (error: unknown) => {
     process.exitCode = fail(error);
     subject ??= await subjectOfFailure();

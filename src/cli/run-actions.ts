@@ -4,6 +4,7 @@ import { logEvent, readEvents } from "../core/events.js";
 import { lastFact } from "../core/ledger.js";
 import { lines, oneLine } from "../core/text.js";
 import { createLane } from "../flow/create-lane.js";
+import { replayDecisions } from "../flow/decisions.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
 import { refuseInWorker } from "../flow/person.js";
 import { allRuns, assertOpen, endOf, type Run, runFacts, TASK_LANE } from "../flow/runs.js";
@@ -82,6 +83,12 @@ export function show(repo: Repo, flags: { run?: string }): Output {
       ending?.summary,
     ),
   };
+}
+
+export function replay(repo: Repo, flags: { run?: string }): Output {
+  const run = whichRun(repo, flags.run);
+  const data = replayDecisions(repo, run);
+  return { run: run.id, data, text: `Decisions replayed: ${data.replayed}; different now: ${data.differing.length}` };
 }
 
 export async function brief(repo: Repo, flags: { run?: string }): Promise<Output> {

@@ -43,6 +43,11 @@ export function addRun(program: Command, context: Context): void {
     .addOption(runOption())
     .action((id: string | undefined, flags: { run?: string }) => act(({ show }) => show)({ run: id ?? flags.run }));
   run
+    .command("replay")
+    .description("make each of a drive's decisions again from its logged facts, and count those that differ")
+    .addOption(runOption())
+    .action(act(({ replay }) => replay));
+  run
     .command("brief")
     .description("print the brief for the architect, splitter or scribe")
     .addOption(runOption())

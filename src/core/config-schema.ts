@@ -124,6 +124,10 @@ export const configSchema = v.strictObject({
       dir: v.optional(about("The folder for lanes, outside the checkout. By default ../<repository>.lanes.", words)),
       setup: v.optional(about("Prepares a new lane, in place of copying or installing its dependencies.", words)),
       copy: v.optional(about("Globs of ignored files that a lane needs, such as .env.", globs), []),
+      port: v.optional(
+        about("A lane's ports start at this plus ten times its slot.", v.pipe(upTo(60_000), v.minValue(1024))),
+        21_000,
+      ),
       parallel: v.optional(about("How many of a run's lanes may be open at once.", upTo(64)), 4),
     }),
     {},
@@ -138,6 +142,26 @@ export const configSchema = v.strictObject({
         ),
         60,
       ),
+      tokens: v.optional(about("Tokens that one lane's agents may use, cached ones included.", upTo(1e12))),
+      dollars: v.optional(
+        about("What one lane's agents may cost, where the host reports it.", v.pipe(v.number(), v.gtValue(0))),
+      ),
+      waitMinutes: v.optional(
+        about(
+          "How long lh drive waits for a model that cannot be reached.",
+          v.pipe(v.number(), v.minValue(0), v.maxValue(1440)),
+        ),
+        360,
+      ),
+    }),
+    {},
+  ),
+  sandbox: v.optional(
+    v.strictObject({
+      enabled: v.optional(about("Whether lh drive runs workers and checks in a sandbox.", v.boolean()), true),
+      env: v.optional(about("More variables to pass to them. A final * stands for anything.", v.array(words)), []),
+      read: v.optional(about("More files or folders that they may read, such as ~/.m2.", v.array(words)), []),
+      write: v.optional(about("More that they may write.", v.array(words)), []),
     }),
     {},
   ),

@@ -1,11 +1,12 @@
 // Starts checks and workers, and makes sure that nothing they started outlives them.
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { type EventEmitter, once } from "node:events";
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { delimiter } from "node:path";
-import type { Readable } from "node:stream";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import { currentContainment, type Needs } from "./sandbox/containment.js";
 import { maskSecrets } from "./secrets.js";
 
 export interface ProcessOptions {
@@ -13,9 +14,13 @@ export interface ProcessOptions {
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
   input?: string;
-  onLine?: (line: string) => void;
+  onLine?: (line: string, stream: "stdout" | "stderr") => void;
   /** Where a line is cut before `onLine` sees it. */
   longestLine?: number;
+  /** Ends it early, as the time limit does. */
+  signal?: AbortSignal;
+  /** Under lh drive, what it needs beyond its own folder. Only lh itself has nothing withheld. */
+  needs?: Needs | "nothing withheld";
 }
 
 export interface ProcessResult {
@@ -44,6 +49,13 @@ export function withOnPath(env: NodeJS.ProcessEnv, folder: string): NodeJS.Proce
   return { ...env, [name]: [folder, env[name]].filter(Boolean).join(delimiter) };
 }
 
+export function findProgram(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders
+    .flatMap((folder) => ["", ".cmd", ".exe"].map((ending) => join(folder, name + ending)))
+    .find(existsSync);
+}
+
 function signalTree(pid: number, signal: NodeJS.Signals | 0): boolean {
   if (WINDOWS) return signal !== 0 && spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]).status === 0;
   try {
@@ -69,10 +81,12 @@ async function interrupt(signal: NodeJS.Signals): Promise<void> {
 }
 
 function readLines(
-  stream: Readable | null,
+  child: Child,
+  name: "stdout" | "stderr",
   onText: (text: string) => void,
   { onLine, longestLine = LONGEST_LINE }: ProcessOptions,
 ): void {
+  const stream = child[name];
   let partial = "";
   stream?.setEncoding("utf8").on("data", (text: string) => {
     onText(text);
@@ -80,9 +94,9 @@ function readLines(
     const lines = (partial + text).split(/\r?\n/);
     partial = (lines.pop() ?? "").slice(0, longestLine);
     // Copied, because a part of a string that is kept would keep the whole chunk alive.
-    for (const line of lines) onLine(Buffer.from(line.slice(0, longestLine)).toString());
+    for (const line of lines) onLine(Buffer.from(line.slice(0, longestLine)).toString(), name);
   });
-  stream?.on("end", () => partial && onLine?.(partial));
+  stream?.on("end", () => partial && onLine?.(partial, name));
 }
 
 function outputKeeper(): { keep(text: string): void; text(): string } {
@@ -117,7 +131,29 @@ function outputKeeper(): { keep(text: string): void; text(): string } {
 
 type Child = EventEmitter & Pick<ChildProcess, "pid" | "stdin" | "stdout" | "stderr">;
 
-async function start(command: string | readonly string[], { cwd, env }: ProcessOptions): Promise<{ child: Child }> {
+interface Started {
+  child: Child;
+  /** Called once all its processes have gone. */
+  forget?(pid: number): void;
+}
+
+async function start(
+  command: string | readonly string[],
+  { cwd, env: wanted, needs = {} }: ProcessOptions,
+): Promise<Started> {
+  const containment = currentContainment();
+  let env = wanted;
+  if (containment) {
+    const [{ contain }, { spawnWatched, stopWatching }] = await Promise.all([
+      import("./sandbox/contain.js"),
+      import("./sandbox/reaper.js"),
+    ]);
+    const plain = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
+    const contained =
+      needs === "nothing withheld" ? { command: plain, env } : contain(containment, plain, cwd, env, needs);
+    env = contained.env;
+    if (!WINDOWS) return { child: spawnWatched(contained.command, { cwd, env }), forget: stopWatching };
+  }
   const options = { cwd, env, detached: !WINDOWS, windowsHide: true };
   if (typeof command === "string") return { child: spawn(command, { ...options, shell: true }) };
   // Only execa finds a program behind a Windows shim and quotes for it. A check is spared the time that it takes to load.
@@ -130,7 +166,9 @@ async function start(command: string | readonly string[], { cwd, env }: ProcessO
 /** A string runs in the system's shell; a list is a program and its arguments. */
 export async function runProcess(command: string | readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   const { input = "", timeoutMs } = options;
-  const { child } = await start(command, options);
+  // Nothing new may start while the rest are being ended.
+  if (interrupted) await sleep(2 * GRACE_MS);
+  const { child, forget } = await start(command, options);
   const began = performance.now();
   const { pid } = child;
   if (pid === undefined) {
@@ -146,19 +184,25 @@ export async function runProcess(command: string | readonly string[], options: P
   running.add(pid);
 
   const output = outputKeeper();
-  for (const stream of [child.stdout, child.stderr]) readLines(stream, output.keep, options);
+  for (const name of ["stdout", "stderr"] as const) readLines(child, name, output.keep, options);
 
   let timedOut = false;
-  const timer = setTimeout(async () => {
+  const cutShort = async (): Promise<void> => {
     timedOut = true;
     await endTree(pid);
     // A child that left the group may still hold the pipes.
     for (const stream of [child.stdout, child.stderr]) stream?.destroy();
-  }, timeoutMs);
+  };
+  const timer = setTimeout(cutShort, timeoutMs);
+  options.signal?.addEventListener("abort", cutShort);
   const [code] = await once(child, "close");
   const ms = Math.round(performance.now() - began);
   clearTimeout(timer);
-  await endTree(pid);
+  options.signal?.removeEventListener("abort", cutShort);
+  // A sandbox leaves a dead process in the group until the system collects it, which is not worth waiting for.
+  if (forget) signalTree(pid, "SIGKILL");
+  else await endTree(pid);
+  forget?.(pid);
   // What an interrupted child left behind is no result: wait here for the exit.
   if (interrupted) await sleep(2 * GRACE_MS);
   running.delete(pid);

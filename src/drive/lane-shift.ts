@@ -13,14 +13,26 @@ import { assignmentOf, laneWork } from "../flow/work.js";
 import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import type { Agent } from "../hosts/models.js";
-import { type Lane, laneFacts, recordLaneFact, workedMs } from "../lanes/store.js";
-import { runWorker, type Shift } from "./worker.js";
+import { rewindFiles } from "../lanes/rewind.js";
+import { laneVariables } from "../lanes/slots.js";
+import { type Lane, laneFacts, recordLaneFact, spentBy } from "../lanes/store.js";
+import { type Job, runWorker, type Shift } from "./worker.js";
 
 const SHORTEST_SHIFT_MS = 1000;
+const LEAST_DOLLARS = 0.01;
 
-function timeLeft(repo: Repo, lane: Lane): number {
-  const worked = workedMs(laneFacts(repo, lane));
-  return Math.max(SHORTEST_SHIFT_MS, parseConfig(lane.config).limits.minutes * 60_000 - worked);
+/** The time and money that the lane's limits leave. */
+function allowance(repo: Repo, lane: Lane): Pick<Job, "timeoutMs" | "dollars"> {
+  const { workedMs, dollars } = spentBy(laneFacts(repo, lane));
+  const { limits } = parseConfig(lane.config);
+  const left = limits.dollars && Math.max(LEAST_DOLLARS, limits.dollars - dollars);
+  return { timeoutMs: Math.max(SHORTEST_SHIFT_MS, limits.minutes * 60_000 - workedMs), dollars: left };
+}
+
+/** A worker that was cut off may have done half of anything, so its successor starts from where it did. */
+export function setAsideUnfinished(repo: Repo, lane: Lane): string | undefined {
+  const last = laneFacts(repo, lane).findLast(({ type }) => type === "started" || type === "worked");
+  return last?.type === "started" && last.tree && lane.branch ? rewindFiles(repo, lane, last.tree) : undefined;
 }
 
 /** Checks what a worker left. Returns why that could not be done; a red check is counted as it is anywhere. */
@@ -48,7 +60,8 @@ export async function workLane(
   const brief = agent === "reviewer" ? reviewBrief(repo, lane) : await laneBrief(repo, lane, true);
   const attempts = (): number => factsOf(laneFacts(repo, lane), "attempt").length;
   const attemptsBefore = attempts();
-  recordLaneFact(repo, lane, { type: "started", agent });
+  const edits = agent === "builder" || agent === "integrator";
+  recordLaneFact(repo, lane, { type: "started", agent, tree: edits ? snapshot(lane.path) : undefined });
   // Only an agent takes long enough to be worth overlapping, and a worker command may be running the tests itself.
   const early = agent === "builder" && "host" in crew && learnBaseEarly(repo, laneWork(repo, assignmentOf(repo, lane)));
   const shift: Shift = await runWorker(repo, run, crew, {
@@ -57,10 +70,10 @@ export async function workLane(
     lane: lane.id,
     dir: lane.path,
     brief,
-    timeoutMs: timeLeft(repo, lane),
+    variables: laneVariables(lane),
+    ...allowance(repo, lane),
   }).finally(() => early);
 
-  const edits = agent === "builder" || agent === "integrator";
   const failure = shift.failure ? `The ${agent} ${shift.failure}` : edits ? await checkShift(repo, lane) : undefined;
   recordLaneFact(repo, lane, {
     type: "worked",
@@ -69,6 +82,8 @@ export async function workLane(
     ms: shift.ms,
     note: shift.reply,
     session: shift.session,
+    tokens: shift.tokens,
+    dollars: shift.dollars,
   });
   if (lane.kind === "read" && failure === undefined) return void (await mergeLane(repo, lane, shift.reply));
 

@@ -16,19 +16,19 @@ import { describeReceipt } from "../gate/summary.js";
 import type { Repo } from "../git/repo.js";
 import type { Agent } from "../hosts/models.js";
 import { describeSalvage } from "../lanes/worktree.js";
-import { workLane } from "./lane-shift.js";
-import { commandFor, runWorker } from "./worker.js";
+import { setAsideUnfinished, workLane } from "./lane-shift.js";
+import { hasWorkerFor, runWorker } from "./worker.js";
 
 /** A spec is a person's to write and approve, and a change of plan theirs to decide. */
-export function canPerform(crew: Crew, { action, agent, model, person }: Step): boolean {
+export function canPerform(crew: Crew, { action, agent, person }: Step): boolean {
   if (person || action === "specify" || action === "replan") return false;
-  return agent === undefined || agent === "scribe" || commandFor(crew, { agent, model }) !== undefined;
+  return agent === undefined || agent === "scribe" || hasWorkerFor(crew, agent);
 }
 
 async function workOnPapers(repo: Repo, run: PlannedRun, crew: Crew, step: Step & { agent: Agent }): Promise<string> {
   const { agent, model } = step;
   const brief = await runBrief(repo, run, step);
-  if (commandFor(crew, step) === undefined) return "skipped: a worker command writes no journal";
+  if (!hasWorkerFor(crew, agent)) return "skipped: a worker command writes no journal";
   if (agent === "splitter" && pathWithin(run.path, readPapers(repo, run).folder) === undefined) {
     // An unattended agent is never let loose in the user's checkout.
     throw new LhError(
@@ -42,7 +42,13 @@ async function workOnPapers(repo: Repo, run: PlannedRun, crew: Crew, step: Step 
 }
 
 /** Returns a line on how it went. */
-export async function perform(repo: Repo, run: Run, crew: Crew, step: Step): Promise<string> {
+export async function perform(
+  repo: Repo,
+  run: Run,
+  crew: Crew,
+  step: Step,
+  say: (line: string) => void,
+): Promise<string> {
   const { action, agent, lane: id } = step;
   if (action === "check") {
     const work = await findWork(repo, { lane: id, run: run.id });
@@ -56,6 +62,8 @@ export async function perform(repo: Repo, run: Run, crew: Crew, step: Step): Pro
 
   const lane = whichLane(repo, id, run.id);
   if (agent) {
+    const saved = setAsideUnfinished(repo, lane);
+    if (saved) say(`Lane ${id} starts again. What its last worker left unfinished is on branch ${saved}`);
     const setback = await workLane(repo, run, crew, lane, { ...step, agent });
     return setback === undefined ? "done" : `refused: ${setback}`;
   }

@@ -1,19 +1,16 @@
 // Works out which run `lh drive` means and who does its work.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
+import { findProgram } from "../core/process.js";
 import { hasSecretShape } from "../core/secrets.js";
-import { adoptPapers, isApproved, readPapers } from "../flow/papers.js";
 import { refuseInWorker } from "../flow/person.js";
 import { checkPlan } from "../flow/plan-check.js";
-import { type Crew, endOf, type Run, recordRunFact, runFacts } from "../flow/runs.js";
+import { type Crew, type Run, recordRunFact, runFacts } from "../flow/runs.js";
 import { openPlannedRun, openRunOf, startTaskRun } from "../flow/start-run.js";
 import { whichRun } from "../flow/which.js";
 import { headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { changesBetween, snapshot } from "../git/trees.js";
-import { ensureWorktree } from "../git/worktrees.js";
 import { HOST_NAMES, type HostName, hostShell, leaveHostShell } from "../hosts/detect.js";
 import type { DrivenRun } from "./drive.js";
 
@@ -32,10 +29,7 @@ export interface DriveRequest {
 const ASKS_FOR_A_FIX =
   /\b(?:fix(?:es)?|repair|mend|bugs?|fail\w*|broken|wrong|(?:in)?correct|crash\w*|regression|should|pass|green)\b/i;
 
-function isInstalled(command: string): boolean {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return folders.some((folder) => ["", ".cmd", ".exe"].some((ending) => existsSync(join(folder, command + ending))));
-}
+const isInstalled = (command: string): boolean => findProgram(command) !== undefined;
 
 function chooseCrew({ host, worker, reviewer }: DriveRequest, earlier: Crew | undefined): Crew {
   if (worker?.trim() === "") throw new LhError("usage", "--worker is empty", "Give the command that edits the lane");
@@ -99,9 +93,5 @@ export async function prepareDrive(
   const run = known ?? (await openRun(repo, request, progress));
   // A command with a key in it is used but not stored, so resuming needs it again.
   if (!hasSecretShape(JSON.stringify(crew))) recordRunFact(repo, run, { type: "crew", crew });
-  if (run.kind === "planned" && endOf(repo, run) === undefined) {
-    await ensureWorktree(repo, run.path, run.branch, run.base);
-    if (isApproved(repo, run, readPapers(repo, run))) await adoptPapers(repo, run);
-  }
   return { run, crew };
 }

@@ -1,19 +1,24 @@
 // Runs one agent, or the command that stands in for it, from a brief to its reply.
-import { join } from "node:path";
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { parse } from "shell-quote";
 import { LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
-import { writeAtomic } from "../core/files.js";
+import { readText, realPath, writeAtomic } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { packagePath } from "../core/package.js";
-import { type ProcessResult, runProcess, withOnPath } from "../core/process.js";
+import { findProgram, type ProcessResult, runProcess, withOnPath } from "../core/process.js";
+import { currentContainment, type Needs } from "../core/sandbox/containment.js";
 import { maskSecrets } from "../core/secrets.js";
 import { oneLine } from "../core/text.js";
 import type { Crew, Run } from "../flow/runs.js";
 import { withoutGitLocation } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
 import { HOST_TITLES } from "../hosts/detect.js";
-import { headlessCommand, readHostLine, saysBlocked, type Transcript } from "../hosts/headless.js";
+import { type Outage, readHostLine, startHeadless, statusIn, type Transcript } from "../hosts/headless.js";
 import type { Agent } from "../hosts/models.js";
+import { RELAY_VARIABLE, withRelay } from "./relay.js";
 
 export interface Job {
   agent: Agent;
@@ -22,31 +27,56 @@ export interface Job {
   dir: string;
   brief: string;
   timeoutMs: number;
+  /** What is left to spend, where there is a limit. */
+  dollars?: number;
+  variables?: NodeJS.ProcessEnv;
 }
 
-export interface Shift {
+export interface Shift extends Pick<Transcript, "session" | "tokens" | "dollars"> {
   /** Why the worker cannot be said to have finished. */
   failure?: string;
   gaveUp: boolean;
   reply: string;
-  session?: string;
   ms: number;
+}
+
+/** The host could not reach its model. That says nothing about the work, so it spends no attempt. */
+export class HostOutage extends LhError {
+  constructor(
+    title: string,
+    run: Run,
+    readonly outage: Outage,
+  ) {
+    const hint = `See that it runs and is signed in, then run lh drive --run ${run.id}`;
+    super("broken", `${title} could not work: ${oneLine(maskSecrets(outage.message), 300)}`, hint);
+  }
 }
 
 const LONGEST_REPLY = 1500;
 /** A host's event is one line of JSON, with the whole reply in it. */
 const LONGEST_EVENT = 4_000_000;
+const READERS: readonly Agent[] = ["reviewer", "scout"];
 
 /** A worker command edits. It is never asked to judge or plan, because a codemod would only run again. */
-export function commandFor(crew: Crew, { agent, model }: Pick<Job, "agent" | "model">): string | string[] | undefined {
-  if ("host" in crew) return headlessCommand(crew.host, agent, model);
-  if (agent === "reviewer") return crew.reviewer;
-  return ["builder", "integrator", "scout"].includes(agent) ? crew.worker : undefined;
+function commandOf({ worker, reviewer }: Extract<Crew, { worker: string }>, agent: Agent): string | undefined {
+  return agent === "reviewer" ? reviewer : ["builder", "integrator", "scout"].includes(agent) ? worker : undefined;
 }
 
-function environment(run: Run, { agent, lane }: Job): NodeJS.ProcessEnv {
-  const env = withOnPath(withoutGitLocation(process.env), packagePath("bin"));
-  return { ...env, LH_WORKER: agent, LH_RUN: run.id, LH_LANE: lane };
+export function hasWorkerFor(crew: Crew, agent: Agent): boolean {
+  return "host" in crew || commandOf(crew, agent) !== undefined;
+}
+
+/** A program may be a link into a package, which it needs whole. */
+function installOf(name: string): string[] {
+  const program = findProgram(name);
+  return program === undefined ? [] : [/^.*?\/node_modules\//.exec(realPath(program))?.[0] ?? realPath(program)];
+}
+
+/** A command may read the files that it names, wherever they are. */
+function namedBy(command: string): string[] {
+  const words = parse(command, process.env).filter((word) => typeof word === "string");
+  const paths = words.map((word) => word.replace(/^~\//, `${homedir()}/`)).filter(isAbsolute);
+  return [...installOf(words[0] ?? ""), ...paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())];
 }
 
 function failureOf(
@@ -55,52 +85,63 @@ function failureOf(
 ): string | undefined {
   if (timedOut) return "ran out of time";
   if (exitCode !== 0) return `exited ${exitCode}: ${oneLine((transcript?.reply ?? output).slice(-300), 300)}`;
-  return transcript && !(transcript.finished && transcript.reply?.trim()) ? "ended without a reply" : undefined;
+  if (transcript === undefined) return undefined;
+  if (!transcript.finished || !transcript.reply?.trim()) return "ended without a reply";
+  return statusIn(transcript.reply) === undefined
+    ? "ended without the status line that its prompt asks for"
+    : undefined;
+}
+
+async function launch(run: Run, crew: Crew, job: Job): Promise<{ result: ProcessResult; transcript?: Transcript }> {
+  const { agent, lane, dir: cwd, timeoutMs } = job;
+  const sandboxed = currentContainment()?.sandbox !== undefined;
+  const inherited = withOnPath(withoutGitLocation(process.env), packagePath("bin"));
+  const env = { ...inherited, ...job.variables, LH_WORKER: agent, LH_RUN: run.id, LH_LANE: lane };
+  const start = (command: string | string[], own: Needs, onLine?: (line: string) => void): Promise<ProcessResult> => {
+    const needs = { ...own, role: agent + randomHex(4), onlyReads: READERS.includes(agent) };
+    const options = { cwd, timeoutMs, needs, onLine, input: `${job.brief}\n`, longestLine: LONGEST_EVENT };
+    if (!sandboxed) return runProcess(command, { ...options, env });
+    return withRelay({ cwd, env, timeoutMs }, (address) =>
+      runProcess(command, { ...options, env: { ...env, [RELAY_VARIABLE]: address } }),
+    );
+  };
+  if ("worker" in crew) {
+    const command = commandOf(crew, agent) ?? "";
+    return { result: await start(command, { readable: namedBy(command) }) };
+  }
+
+  const transcript: Transcript = {};
+  const { command, needs, eventsFile } = startHeadless(crew.host, { ...job, sandboxed });
+  const readable = [...(needs.readable ?? []), ...installOf(crew.host)];
+  const result = await start(command, { ...needs, readable }, (line) =>
+    Object.assign(transcript, readHostLine(crew.host, line)),
+  );
+  const lastEvent = eventsFile && readText(eventsFile)?.trimEnd().split("\n").at(-1);
+  if (lastEvent) transcript.tokens = readHostLine(crew.host, lastEvent).tokens;
+  return { result, transcript };
 }
 
 export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Promise<Shift> {
-  const host = "host" in crew ? crew.host : undefined;
-  const transcript: Transcript = {};
-  const onLine = host && ((line: string): unknown => Object.assign(transcript, readHostLine(host, line)));
-  const options = {
-    cwd: job.dir,
-    env: environment(run, job),
-    input: `${job.brief}\n`,
-    timeoutMs: job.timeoutMs,
-    onLine,
-    longestLine: LONGEST_EVENT,
-  };
-  const result = await runProcess(commandFor(crew, job) ?? [], options);
-  const log = join(repo.state, "logs", `${run.id}-${job.lane ?? job.agent}-${randomHex(3)}.log`);
-  writeAtomic(log, result.output);
-
+  const { result, transcript } = await launch(run, crew, job);
   const { agent, lane, model } = job;
-  const { ms, exitCode } = result;
-  logEvent(repo.state, {
-    type: "agent",
-    name: agent,
-    run: run.id,
-    lane,
-    model,
-    session: transcript.session,
-    duration_ms: ms,
-    exit_code: exitCode,
-    log,
-  });
-  // A host that never started, or could not reach its model, says nothing about the work and spends no attempt.
-  const neverStarted = exitCode !== 0 && !result.timedOut && transcript.session === undefined;
-  if (host && (transcript.outage || neverStarted)) {
-    const cause = oneLine(maskSecrets(transcript.outage ?? result.output.slice(-300)), 300);
-    throw new LhError(
-      "broken",
-      `${HOST_TITLES[host]} could not work: ${cause}`,
-      `See that ${host} runs and is signed in, then run lh drive --run ${run.id}`,
+  const { ms, exitCode, output } = result;
+  const { session, tokens, dollars } = transcript ?? {};
+  const log = join(repo.state, "logs", `${run.id}-${lane ?? agent}-${randomHex(3)}.log`);
+  writeAtomic(log, output);
+  const subject = { type: "agent", name: agent, run: run.id, lane, model, session };
+  logEvent(repo.state, { ...subject, tokens, dollars, duration_ms: ms, exit_code: exitCode, log });
+
+  const neverStarted = exitCode !== 0 && !result.timedOut && session === undefined;
+  if ("host" in crew && (transcript?.outage || neverStarted)) {
+    throw new HostOutage(
+      HOST_TITLES[crew.host],
+      run,
+      transcript?.outage ?? { message: output.slice(-300), passes: false },
     );
   }
-  const reply = maskSecrets(host ? (transcript.reply ?? "") : result.output)
-    .trim()
-    .slice(-LONGEST_REPLY);
-  const gaveUp = saysBlocked(reply);
-  const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : failureOf(result, host && transcript);
-  return { failure, gaveUp, reply, session: transcript.session, ms };
+  const whole = maskSecrets(transcript ? (transcript.reply ?? "") : output).trim();
+  const reply = whole.slice(-LONGEST_REPLY);
+  const gaveUp = statusIn(whole) === "blocked";
+  const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : failureOf(result, transcript);
+  return { failure, gaveUp, reply, session, tokens, dollars, ms };
 }

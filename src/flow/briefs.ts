@@ -12,7 +12,7 @@ import { describeReceipt } from "../gate/summary.js";
 import { git } from "../git/git.js";
 import { openRepo, type Repo } from "../git/repo.js";
 import { diffText } from "../git/trees.js";
-import { type Lane, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { conflictIn, type Lane, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import type { Decision } from "./decide.js";
 import { type Papers, readPapers, specFolder } from "./papers.js";
 import { type PlannedRun, recordRunFact } from "./runs.js";
@@ -91,7 +91,7 @@ export async function laneBrief(repo: Repo, lane: Lane, unattended: boolean): Pr
   const assignment = assignmentOf(repo, lane);
   const { criteria, run } = assignment;
   const ledger = laneFacts(repo, lane);
-  const conflict = lastFact(ledger, "conflict");
+  const conflict = conflictIn(ledger);
   const ending =
     lane.kind === "write"
       ? `Check: lh check ${flags("--lane", lane.id, lane.run)}`

@@ -12,6 +12,7 @@ import { dependencyStamp, prepareCheckout } from "../git/prepare.js";
 import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import { leaseHere, listLeases } from "../lanes/leases.js";
+import { laneVariables } from "../lanes/slots.js";
 import { type Attempt, type Lane, recordLaneFact } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import type { Evidence } from "./decide.js";
@@ -92,7 +93,15 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
   };
   const run = async (): Promise<Checked> => {
     const { judge } = await import("../gate/judge.js");
-    return { receipt: await judge(repo, work.case, { dir: work.dir, inPlace, force }), reused: false };
+    return {
+      receipt: await judge(repo, work.case, {
+        dir: work.dir,
+        inPlace,
+        force,
+        variables: work.lane && laneVariables(work.lane),
+      }),
+      reused: false,
+    };
   };
 
   const checked = kept() ?? (await withLock(repo.state, checkLock(work), () => kept() ?? run()));
@@ -112,7 +121,8 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
 
 /** Spends a worker's thinking time on the base. If that fails, the check that needs it will say why. */
 export function learnBaseEarly(repo: Repo, work: Work): Promise<void> {
-  const learn = async (): Promise<void> => (await import("../gate/judge.js")).learnBase(repo, work.case, work.dir);
+  const learn = async (): Promise<void> =>
+    (await import("../gate/judge.js")).learnBase(repo, work.case, work.dir, work.lane && laneVariables(work.lane));
   return withLock(repo.state, checkLock(work), learn).catch(() => undefined);
 }
 

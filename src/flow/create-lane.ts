@@ -12,6 +12,7 @@ import type { Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { listLeases, writeLease } from "../lanes/leases.js";
 import { sharedPath } from "../lanes/overlap.js";
+import { freeSlot } from "../lanes/slots.js";
 import { LANE_ID, type Lane, laneFacts, laneKey, laneStatus, listLanes, readLane, saveLane } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import { adoptPapers, assertApproved, type Papers, readPapers } from "./papers.js";
@@ -94,7 +95,7 @@ function assertDue(repo: Repo, { id, run, dependsOn }: Outline): void {
     throw new LhError("refused", `Lane ${id} waits for ${waiting.join(", ")}`, "Create it once they have merged");
 }
 
-function assertRoom(repo: Repo, lane: Lane): void {
+export function assertRoom(repo: Repo, lane: Lane): void {
   if (lane.kind === "read") return;
   for (const other of listLeases(repo).filter(({ kind }) => kind === "write")) {
     const path = other.target === lane.target && sharedPath(lane.scope, other.scope);
@@ -125,7 +126,7 @@ function place(repo: Repo, lane: Outline, run: PlannedRun | TaskRun | undefined,
   const branch = `lh/lane/${laneKey(lane)}`;
   if (findCommit(checkout, `refs/heads/${branch}`))
     throw new LhError("usage", `Branch ${branch} already exists`, "Choose another --id");
-  return { ...settled, path: join(lanesFolder(repo), laneKey(lane)), branch };
+  return { ...settled, path: join(lanesFolder(repo), laneKey(lane)), branch, slot: freeSlot(listLeases(repo)) };
 }
 
 export async function createLane(repo: Repo, request: LaneRequest): Promise<Lane> {

@@ -4,6 +4,8 @@ import type { Verdict } from "../gate/types.js";
 export interface Limits {
   attempts: number;
   minutes: number;
+  tokens?: number;
+  dollars?: number;
 }
 
 /** Undefined when no receipt names the current tree. "unverified" is sound work with no check to run. */
@@ -22,13 +24,15 @@ export interface WorkFacts {
   changedSinceAttempt: boolean;
   gaveUp: boolean;
   workedMs: number;
+  tokens?: number;
+  dollars?: number;
 }
 
 export interface LaneFacts {
   id: string;
   kind: "read" | "write";
   dependsOn: readonly string[];
-  /** "landed": the target has moved and the lane is not yet closed. "withdrawn": open, but gone from the plan. */
+  /** "landed": its merge was cut short, before or after the target moved. "withdrawn": open, but gone from the plan. */
   state: "planned" | "unready" | "open" | "busy" | "landed" | "merged" | "withdrawn";
   work?: WorkFacts;
 }
@@ -75,12 +79,15 @@ export interface Decision {
 
 const SAME_FAILURE_LIMIT = 3;
 
-function limitReached({ signatures, gaveUp, workedMs }: WorkFacts, { attempts, minutes }: Limits): string | undefined {
+function limitReached(work: WorkFacts, { attempts, minutes, tokens, dollars }: Limits): string | undefined {
+  const { signatures, gaveUp, workedMs } = work;
   const repeats = signatures.filter((signature) => signature === signatures.at(-1)).length;
   if (gaveUp) return "the agent cannot go on";
   if (signatures.length >= attempts) return `the limit of ${attempts} attempts is reached`;
   if (repeats >= SAME_FAILURE_LIMIT) return `no progress: it failed the same way ${repeats} times`;
   if (signatures.length > 0 && workedMs >= minutes * 60_000) return `the time limit of ${minutes} minutes is reached`;
+  if (tokens !== undefined && (work.tokens ?? 0) >= tokens) return `the limit of ${tokens} tokens is reached`;
+  if (dollars !== undefined && (work.dollars ?? 0) >= dollars) return `the cost limit of $${dollars} is reached`;
   return undefined;
 }
 

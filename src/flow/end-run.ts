@@ -65,7 +65,7 @@ export async function endRun(
   { status, summary }: { status?: string; summary?: string },
 ): Promise<Ending> {
   const known = endOf(repo, run);
-  if (known) return known;
+  if (known) return tidy(repo, run).then(() => known);
   const claimsSuccess = status !== undefined && CLAIMS_SUCCESS.test(status);
   // Giving up must work whatever state the run is in.
   const givesUp = status !== undefined && !claimsSuccess;
@@ -78,20 +78,20 @@ export async function endRun(
     );
   }
   recordRunFact(repo, run, { type: "end", ...ending, summary: summary && maskSecrets(summary) });
+  await tidy(repo, run);
+  return ending;
+}
 
+async function tidy(repo: Repo, run: Run): Promise<void> {
   // A snapshot holds the user's untracked files, which should not stay reachable.
   const bases = git(repo.main, ["for-each-ref", "--format=delete %(refname)", `refs/lh/bases/${run.id}*`]);
   if (bases) git(repo.main, ["update-ref", "--stdin"], { input: `${bases}\n` });
   // Lanes with a worktree keep it, and their work. One in the checkout stops limiting what may be written there.
   for (const lane of listLanes(repo, run.id)) if (lane.branch === undefined) releaseLease(repo, lane);
-  if (
-    run.kind === "planned" &&
-    existsSync(run.path) &&
-    snapshot(run.path) === treeOf(repo.main, `refs/heads/${run.branch}`)
-  ) {
+  if (run.kind !== "planned") return;
+  const tip = findCommit(repo.main, `refs/heads/${run.branch}`);
+  if (!existsSync(run.path) || (tip && snapshot(run.path) === treeOf(repo.main, tip)))
     await removeWorktree(repo, run.path);
-  }
-  return ending;
 }
 
 export function describeEnding(repo: Repo, run: Run, { outcome, unchanged }: Ending): string {

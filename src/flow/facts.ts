@@ -5,7 +5,16 @@ import { factsOf, factsSince, lastFact } from "../core/ledger.js";
 import { findReceipt } from "../gate/receipts.js";
 import { findCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
-import { type Lane, type LaneFact, laneFacts, laneStatus, listLanes, workedMs } from "../lanes/store.js";
+import {
+  conflictIn,
+  halfBrought,
+  type Lane,
+  type LaneFact,
+  laneFacts,
+  laneStatus,
+  listLanes,
+  spentBy,
+} from "../lanes/store.js";
 import { holdsWork } from "../lanes/worktree.js";
 import { approvalsOf } from "./approvals.js";
 import { evidenceOf } from "./check.js";
@@ -19,14 +28,14 @@ import { type Assignment, assignmentOf, branchWork, fastWork, laneWork, mergesOf
 function effort(
   ledger: readonly LaneFact[],
   tree: string,
-): Pick<WorkFacts, "signatures" | "changedSinceAttempt" | "gaveUp" | "workedMs"> {
+): Pick<WorkFacts, "signatures" | "changedSinceAttempt" | "gaveUp" | "workedMs" | "tokens" | "dollars"> {
   const recent = factsSince(ledger, "retry");
   const attempts = factsOf(recent, "attempt");
   return {
     signatures: attempts.map(({ signature }) => signature),
     changedSinceAttempt: attempts.at(-1)?.tree !== tree,
     gaveUp: attempts.at(-1)?.gaveUp === true,
-    workedMs: workedMs(ledger),
+    ...spentBy(ledger),
   };
 }
 
@@ -67,7 +76,7 @@ export function laneWorkFacts(repo: Repo, assignment: Assignment, work: Work): W
   const { lane } = assignment;
   const ledger = laneFacts(repo, lane);
   const receipt = findReceipt(repo, work.case);
-  const untouched = receipt === undefined && lastFact(ledger, "conflict")?.tree === work.case.tree;
+  const untouched = receipt === undefined && conflictIn(ledger)?.tree === work.case.tree;
   const shifts = ledger.filter(
     (fact) => (fact.type === "started" || fact.type === "worked") && fact.agent !== "reviewer",
   );
@@ -96,7 +105,7 @@ export function gatherLane(repo: Repo, lane: Lane, papers?: Papers): LaneFacts {
   const ledger = laneFacts(repo, lane);
   const as = (state: LaneFacts["state"], work?: WorkFacts): LaneFacts => ({ id, kind, dependsOn, state, work });
   if (laneStatus(ledger) === "merged") return as("merged");
-  if (hasLanded(repo, lane, ledger)) return as("landed");
+  if (halfBrought(ledger) || hasLanded(repo, lane, ledger)) return as("landed");
   const assignment = assignmentOf(repo, lane, papers);
   if (
     lane.fromPlan &&

@@ -5,14 +5,16 @@ import { maskSecrets } from "../core/secrets.js";
 import { listSome, oneLine } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
-import { commitOf, commitTree, headCommit, isAncestor } from "../git/refs.js";
+import { commitOf, commitTree, isAncestor, mergeTrees } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import { commitInWorktree, fastForward } from "../git/worktrees.js";
+import { hostShell } from "../hosts/detect.js";
 import { releaseLease } from "../lanes/leases.js";
-import { bringIn, transplant } from "../lanes/merge.js";
-import { type Lane, laneFacts, laneStatus, recordLaneFact } from "../lanes/store.js";
+import { bringIn, type MergeStrategy, transplant } from "../lanes/merge.js";
+import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
 import { closeWorktree, type Salvage, unsavedWork } from "../lanes/worktree.js";
+import { isMidMerge, undoBringing } from "./abort-merge.js";
 import { approvalsOf, approvePatch } from "./approvals.js";
 import { checkWork, countAttempt, evidenceOf, readyLaneWork } from "./check.js";
 import { need } from "./decide.js";
@@ -90,8 +92,16 @@ function carryOver(repo: Repo, lane: Lane, from: string, to: string): void {
   for (const approval of approvalsOf(repo, from)) approvePatch(repo, to, approval);
 }
 
-function commitMessage(lane: Lane, subject: string, receipt: Receipt): string {
-  const trailers = { Run: lane.run, Lane: lane.id, Receipt: receipt.id, Verdict: evidenceOf(receipt) };
+function commitMessage(repo: Repo, lane: Lane, subject: string, receipt: Receipt): string {
+  const worked = factsOf(laneFacts(repo, lane), "worked").findLast(({ agent }) => agent !== "reviewer");
+  const session = oneLine(worked?.session ?? hostShell()?.session ?? "", 80);
+  const trailers = {
+    Run: lane.run,
+    Lane: lane.id,
+    Receipt: receipt.id,
+    Verdict: evidenceOf(receipt),
+    Session: session,
+  };
   const written = Object.entries(trailers).flatMap(([name, value]) => (value ? `Lh-${name}: ${value}` : []));
   return `${oneLine(maskSecrets(subject), 72)}\n\n${written.join("\n")}`;
 }
@@ -102,26 +112,29 @@ async function mergeFromWorktree(
   lane: Lane,
   tip: string,
   own: Proven,
-): Promise<Proven & { commit: string }> {
+  strategy: MergeStrategy,
+): Promise<Proven & { commit: string; head?: string }> {
   let proven = own;
-  commitInWorktree(
-    lane.path,
-    own.work.case.tree,
-    commitMessage(lane, assignmentOf(repo, lane).lane.title, own.receipt),
-  );
-  if (!isAncestor(lane.path, tip, "HEAD")) {
-    const files = bringIn(lane, tip);
+  const { title } = assignmentOf(repo, lane).lane;
+  let head = commitInWorktree(lane.path, own.work.case.tree, commitMessage(repo, lane, title, own.receipt));
+  if (!isAncestor(lane.path, tip, head)) {
+    // What a strategy has chosen, no reviewer has seen.
+    const isClean = !["ours", "theirs"].includes(strategy) || mergeTrees(lane.path, head, tip).conflicts.length === 0;
+    recordLaneFact(repo, lane, { type: "bringing", commit: head, tip });
+    const files = bringIn(lane, tip, strategy);
     if (files.length > 0) {
       recordLaneFact(repo, lane, { type: "conflict", files, tree: snapshot(lane.path) });
       throw conflictRefusal(lane, files);
     }
     const merged = laneWork(repo, assignmentOf(repo, lane));
-    carryOver(repo, lane, own.work.patch, merged.patch);
-    commitInWorktree(lane.path, merged.case.tree, `Bring ${lane.target} into lane ${lane.id}`);
+    if (isClean) carryOver(repo, lane, own.work.patch, merged.patch);
+    head = commitInWorktree(lane.path, merged.case.tree, `Bring ${lane.target} into lane ${lane.id}`);
+    recordLaneFact(repo, lane, { type: "brought" });
     proven = await prove(repo, lane, `Lane ${lane.id} passed alone, but not together with ${lane.target}`);
   }
-  const message = commitMessage(lane, `Merge lane ${lane.id}`, proven.receipt);
-  return { ...proven, commit: commitTree(lane.path, proven.work.case.tree, [tip, headCommit(lane.path)], message) };
+  const [subject, parents] = strategy === "squash" ? [title, [tip]] : [`Merge lane ${lane.id}`, [tip, head]];
+  const message = commitMessage(repo, lane, subject, proven.receipt);
+  return { ...proven, head, commit: commitTree(lane.path, proven.work.case.tree, parents, message) };
 }
 
 async function mergeFromCheckout(
@@ -129,7 +142,7 @@ async function mergeFromCheckout(
   lane: Lane,
   tip: string,
   { work }: Proven,
-): Promise<Proven & { commit: string }> {
+): Promise<Proven & { commit: string; head?: string }> {
   const { tree, conflicts } = transplant(lane, work.case.tree, tip);
   if (conflicts.length > 0) {
     const hint = "Take your own edits out of those files, then merge again";
@@ -142,10 +155,10 @@ async function mergeFromCheckout(
   const { receipt } = await checkWork(repo, { ...work, case: { ...work.case, tree, base: tip } }, { inPlace: false });
   if (!["pass", "unverified"].includes(evidenceOf(receipt) ?? ""))
     throw refusal(lane, receipt, `Lane ${lane.id} passes in the checkout, but not on ${lane.target}`);
-  return { work, receipt, commit: commitTree(lane.path, tree, [tip], commitMessage(lane, lane.title, receipt)) };
+  return { work, receipt, commit: commitTree(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, receipt)) };
 }
 
-async function land(repo: Repo, lane: Lane): Promise<void> {
+async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<void> {
   const { target } = lane;
   if (target === undefined) {
     throw new LhError(
@@ -157,28 +170,32 @@ async function land(repo: Repo, lane: Lane): Promise<void> {
   const run = runOf(repo, lane);
   if (run) assertOpen(repo, run);
   if (run?.kind === "planned") assertApproved(repo, run, readPapers(repo, run));
+  const choosesSides = ["ours", "theirs"].includes(strategy) && isMidMerge(repo, lane);
+  if (choosesSides || halfBrought(laneFacts(repo, lane))) undoBringing(repo, lane);
   // The lane's own check needs no turn in the queue.
-  await prove(repo, lane, `Lane ${lane.id} is not done`);
+  const early = await prove(repo, lane, `Lane ${lane.id} is not done`);
 
   await withLock(repo.state, `branch-${target}`, async () => {
-    if (hasLanded(repo, lane, laneFacts(repo, lane))) return;
     if (run?.kind === "planned") await adoptPapers(repo, run);
-    const own = await prove(repo, lane, `Lane ${lane.id} is not done`);
+    const own =
+      snapshot(lane.path) === early.work.case.tree ? early : await prove(repo, lane, `Lane ${lane.id} is not done`);
     const tip = commitOf(repo.main, `refs/heads/${target}`);
-    const { work, receipt, commit } = await (lane.branch === undefined ? mergeFromCheckout : mergeFromWorktree)(
+    const { work, receipt, commit, head } = await (lane.branch === undefined ? mergeFromCheckout : mergeFromWorktree)(
       repo,
       lane,
       tip,
       own,
+      strategy,
     );
     recordLaneFact(repo, lane, {
       type: "merging",
       commit,
+      head,
       patch: work.patch,
       verified: receipt.verdict === "pass",
       caveats: receipt.notes,
     });
-    fastForward(repo, target, commit);
+    await fastForward(repo, target, commit);
   });
 }
 
@@ -190,15 +207,17 @@ export interface Merged extends Salvage {
 }
 
 /** Safe to repeat after a crash at any point. `note` is for the lanes that depend on this one. */
-export async function mergeLane(repo: Repo, lane: Lane, note = ""): Promise<Merged> {
-  if (laneStatus(laneFacts(repo, lane)) !== "merged") {
-    assertLaneOpen(repo, lane);
-    if (lane.kind === "write" && !hasLanded(repo, lane, laneFacts(repo, lane))) await land(repo, lane);
-    recordLaneFact(repo, lane, { type: "merged", note: maskSecrets(note) });
-  }
-  releaseLease(repo, lane);
-  const { commit, verified } = lastFact(laneFacts(repo, lane), "merging") ?? {};
-  // Somebody may have gone on writing in the lane while it merged.
-  const salvage = commit && (await closeWorktree(repo, lane, unsavedWork(repo, lane, commit)));
-  return { id: lane.id, target: lane.target, commit, verified, ...salvage };
+export function mergeLane(repo: Repo, lane: Lane, note = "", strategy: MergeStrategy = "merge"): Promise<Merged> {
+  return withLock(repo.state, `close-${laneKey(lane)}`, async () => {
+    if (laneStatus(laneFacts(repo, lane)) !== "merged") {
+      assertLaneOpen(repo, lane);
+      if (lane.kind === "write" && !hasLanded(repo, lane, laneFacts(repo, lane))) await land(repo, lane, strategy);
+      recordLaneFact(repo, lane, { type: "merged", note: maskSecrets(note) });
+    }
+    releaseLease(repo, lane);
+    const { commit, head = commit, verified } = lastFact(laneFacts(repo, lane), "merging") ?? {};
+    // Somebody may have gone on writing in the lane while it merged.
+    const salvage = head && (await closeWorktree(repo, lane, unsavedWork(repo, lane, head)));
+    return { id: lane.id, target: lane.target, commit, verified, ...salvage };
+  });
 }

@@ -6,6 +6,7 @@ import type { HostName } from "../hosts/detect.js";
 import { type Agent, modelFor } from "../hosts/models.js";
 import type { Lane } from "../lanes/store.js";
 import { type Action, type Decision, decide, decideLane, needsPerson } from "./decide.js";
+import { logDecision } from "./decisions.js";
 import { gatherFacts, gatherLane } from "./facts.js";
 import { endOf, type Run } from "./runs.js";
 
@@ -74,9 +75,13 @@ function toStep(decision: Decision, run: Run | undefined, checkout: string, host
   };
 }
 
+/** A caller that acts on the steps unattended gives the lanes that it is `busy` in, and has its decisions logged. */
 export function nextSteps(repo: Repo, run: Run, host: HostName | undefined, busy?: ReadonlySet<string>): Step[] {
   if (endOf(repo, run)) return [];
-  return decide(gatherFacts(repo, run, busy)).map((decision) => toStep(decision, run, run.checkout, host));
+  const facts = gatherFacts(repo, run, busy);
+  const decisions = decide(facts);
+  if (busy) logDecision(repo, run, { facts, decisions });
+  return decisions.map((decision) => toStep(decision, run, run.checkout, host));
 }
 
 export function nextLaneStep(repo: Repo, lane: Lane, run: Run | undefined, host?: HostName): Step {

@@ -10,7 +10,7 @@ import { ask, forkFrom, forkPoint, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Change, changesBetween, patchId, snapshot } from "../git/trees.js";
 import { findUnseen, type IgnoredBaseline } from "../git/unseen.js";
-import { type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { conflictIn, type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { currentBase } from "../lanes/worktree.js";
 import { approvedHolds } from "./approvals.js";
 import { type Papers, readPapers } from "./papers.js";
@@ -109,7 +109,7 @@ export function laneWork(repo: Repo, assignment: Assignment): Work {
     criteria: testCriteria(criteria),
     fixes: task?.fixes,
     mustTurnGreen: task?.mustTurnGreen,
-    conflicts: lastFact(ledger, "conflict")?.files,
+    conflicts: conflictIn(ledger)?.files,
     ignored: lastFact(ledger, "ready")?.ignored,
     deliversTree: lane.branch !== undefined,
   });

@@ -21,6 +21,7 @@ export interface JudgeOptions {
   dir: string;
   inPlace: boolean;
   force: boolean;
+  variables?: NodeJS.ProcessEnv;
 }
 
 type Examination = Omit<Receipt, "id" | "verdict" | "tree" | "base">;
@@ -58,12 +59,12 @@ async function examine(
   options: JudgeOptions,
 ): Promise<Examination> {
   const { tree, base } = judged;
-  const { dir, force } = options;
+  const { dir, force, variables } = options;
   const { config, checks, holds } = resolvePolicy(judged, sides);
   const inPlace = options.inPlace && !(judged.deliversTree && judged.unseen.length > 0);
   const runsTreeAlone = !inPlace || judged.unseen.length === 0;
   const court: Court = {
-    bench: { repo, dir, base, lanes: config.lanes, force },
+    bench: { repo, dir, base, lanes: config.lanes, force, variables },
     tree,
     baseTree,
     sides,
@@ -120,11 +121,11 @@ async function examine(
 }
 
 /** Runs the tests at the base, whose names every verdict on this work will need. */
-export async function learnBase(repo: Repo, judged: Case, dir: string): Promise<void> {
+export async function learnBase(repo: Repo, judged: Case, dir: string, variables?: NodeJS.ProcessEnv): Promise<void> {
   const tree = treeOf(dir, judged.base);
   const sides = sidesBetween(dir, tree, tree);
   const { config, checks } = resolvePolicy(judged, sides);
-  const bench = { repo, dir, base: judged.base, lanes: config.lanes, force: false };
+  const bench = { repo, dir, base: judged.base, lanes: config.lanes, force: false, variables };
   for (const check of checks) {
     if (check.tolerance === "blocking" && !check.paths && isKnownRunner(check, sides.before))
       await resultAt(bench, check, tree);

@@ -4,6 +4,7 @@ import type { Check } from "../core/config-schema.js";
 import { digest } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
 import { readCached, writeRecord } from "../core/records.js";
+import { currentContainment } from "../core/sandbox/containment.js";
 import { VERSION } from "../core/version.js";
 import { sweepLitter } from "./formats/litter.js";
 import { cargoEnvironment, cargoFolder, isCargoProject, ownCodeEnvironment } from "./formats/own-code.js";
@@ -15,7 +16,16 @@ import type { CheckResult } from "./types.js";
 const witnessed = new Map<string, CheckResult>();
 
 function paths({ repo }: Bench, check: Check, tree: string): { id: string; result: string; log: string } {
-  const id = digest(VERSION, process.version, tree, check.run, check.match, check.report);
+  // A test may need what a contained check is denied, so one kind of run does not answer for the other.
+  const id = digest(
+    VERSION,
+    process.version,
+    tree,
+    check.run,
+    check.match,
+    check.report,
+    currentContainment() && "contained",
+  );
   return { id, result: join(repo.state, "cache", "results", `${id}.json`), log: join(repo.state, "logs", `${id}.log`) };
 }
 
@@ -37,7 +47,7 @@ const inPlace = { running: 0, reports: new Set<string>() };
 
 export async function runInPlace(bench: Bench, check: Check, tree: string): Promise<CheckResult> {
   const { repo, dir } = bench;
-  const variables = { ...ownCodeEnvironment(dir, [repo.main]), ...cargoEnvironment(repo, dir) };
+  const variables = { ...bench.variables, ...ownCodeEnvironment(dir, [repo.main]), ...cargoEnvironment(repo, dir) };
   for (const glob of check.report ?? []) inPlace.reports.add(glob);
   inPlace.running++;
   try {
@@ -54,10 +64,20 @@ export function runInScratch(bench: Bench, check: Check, tree: string): Promise<
   return withLock(bench.repo.state, "cargo", () => runInClone(bench, check, tree, variables));
 }
 
+/** The base may be run while the lane's own tests are, so it gets the other half of the lane's ports. */
+function besideTheLane(variables: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  const port = variables.LH_PORT && String(Number(variables.LH_PORT) + 5);
+  return port ? { ...variables, LH_PORT: port, PORT: port } : variables;
+}
+
 function runInClone(bench: Bench, check: Check, tree: string, variables: NodeJS.ProcessEnv): Promise<CheckResult> {
   return inScratch(bench, tree, (dir) => {
     const own = ownCodeEnvironment(dir, [bench.dir, bench.repo.main]);
-    return runCheck(check, dir, paths(bench, check, tree).log, { ...own, ...variables });
+    return runCheck(check, dir, paths(bench, check, tree).log, {
+      ...besideTheLane(bench.variables),
+      ...own,
+      ...variables,
+    });
   });
 }
 

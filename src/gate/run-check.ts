@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Check } from "../core/config-schema.js";
@@ -69,6 +69,9 @@ export async function runCheck(
   const refusals = new Map(formats.map((format) => [format, 0]));
   const versions = askVersions(formats, steps, dir, base);
 
+  const built = variables.CARGO_TARGET_DIR ? [variables.CARGO_TARGET_DIR] : [];
+  for (const folder of built) mkdirSync(folder, { recursive: true });
+
   const attempt = async (): Promise<CheckResult> => {
     const setting = { project, steps, reports: mkdtempSync(join(scratch, "run-")) };
     const listener = listen(formats, setting);
@@ -77,6 +80,7 @@ export async function runCheck(
       env: reportingEnvironment(check, base, setting, refusals),
       timeoutMs: check.timeoutSeconds * 1000,
       onLine: listener.line,
+      needs: { writable: [setting.reports, ...built] },
     });
     for (const [format, count] of refusals) {
       if (count >= MOST_REFUSALS || !format.refusal || !result.output.includes(format.refusal)) continue;

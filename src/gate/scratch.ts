@@ -22,6 +22,8 @@ export interface Bench {
   lanes: Config["lanes"];
   /** Trust nothing that an earlier command left. */
   force: boolean;
+  /** The slot and ports of the lane that is being judged. */
+  variables?: NodeJS.ProcessEnv;
 }
 
 /** The one copy that is kept for next time, since filling it costs far more than changing it. */

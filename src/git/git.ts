@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { errorCode, LhError } from "../core/errors.js";
+import { CONTAINMENT_VARIABLE } from "../core/sandbox/containment.js";
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -29,6 +30,8 @@ export function tryGit(cwd: string, args: readonly string[], { input, env }: Git
     env: { ...withoutGitLocation(process.env), ...env },
     maxBuffer: Number.POSITIVE_INFINITY,
     windowsHide: true,
+    // Out of reach of the Ctrl-C that ends a drive, so that git finishes what it has begun.
+    ...{ detached: process.platform !== "win32" && CONTAINMENT_VARIABLE in process.env },
   });
   if (errorCode(result.error) === "ENOENT") {
     throw new LhError("broken", "git is not on PATH", "Install git 2.38 or later, then run the command again");

@@ -16,7 +16,7 @@ import { ask } from "./refs.js";
 import type { ReadFile } from "./trees.js";
 import { isVirtualEnv, rehomeVirtualEnv } from "./virtual-env.js";
 
-type Settings = Pick<Config["lanes"], "setup" | "copy">;
+type Settings = Pick<Config["lanes"], "setup" | "copy"> & { variables?: NodeJS.ProcessEnv };
 
 const SETUP_TIMEOUT_MS = 20 * 60_000;
 
@@ -42,11 +42,11 @@ export function dependencyStamp(dir: string): string {
   );
 }
 
-export async function installDependencies(dir: string, { setup }: Settings): Promise<void> {
+export async function installDependencies(dir: string, { setup, variables }: Settings): Promise<void> {
   const read = folderReader(dir);
   const command = setup ?? (declaredPackages(read).length > 0 ? packageManager(read).install : undefined);
   if (command === undefined) return;
-  const env = withoutGitLocation(process.env);
+  const env = { ...withoutGitLocation(process.env), ...variables };
   const { exitCode, output } = await runProcess(command, { cwd: dir, env, timeoutMs: SETUP_TIMEOUT_MS });
   if (exitCode === 0) return;
   const hint = "Make that command work, or name another as lanes.setup in the config";
@@ -99,16 +99,15 @@ export async function prepareCheckout(
   if (!forComparison) await installDependencies(dir, settings).catch(() => undefined);
 }
 
+/** The ignored files that the config names, or .worktreeinclude does in the manner of a .gitignore. */
 function listedFiles(source: string, globs: readonly string[]): string[] {
-  if (globs.length === 0) return [];
-  const args = [
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--exclude-standard",
-    "--",
-    ":(exclude,glob)**/node_modules/**",
+  const hasList = existsSync(join(source, ".worktreeinclude"));
+  if (globs.length === 0 && !hasList) return [];
+  const ignoredBy = (rules: string): string[] =>
+    gitFields(source, ["ls-files", "-z", "--others", "--ignored", rules, "--", ":(exclude,glob)**/node_modules/**"]);
+  const [included, matches] = [
+    new Set(hasList ? ignoredBy("--exclude-from=.worktreeinclude") : []),
+    globMatcher(globs),
   ];
-  return gitFields(source, args).filter(globMatcher(globs));
+  return ignoredBy("--exclude-standard").filter((path) => included.has(path) || matches(path));
 }

@@ -125,6 +125,14 @@ export function overlay(cwd: string, tree: string, changes: readonly Change[], s
   });
 }
 
+/** Turns a folder's files from one tree, which is how they stand, into another. Its index and HEAD are left alone. */
+export function replaceFiles(dir: string, from: string, to: string): void {
+  withScratchIndex((env) => {
+    git(dir, ["read-tree", from], { env });
+    git(dir, ["read-tree", "--reset", "-u", to], { env });
+  });
+}
+
 function blobTexts(cwd: string, ids: readonly string[]): [id: string, text: string][] {
   const output = gitBytes(cwd, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
   let at = 0;

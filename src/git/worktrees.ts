@@ -1,16 +1,19 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { LhError } from "../core/errors.js";
-import { listFolder, realPath } from "../core/files.js";
+import { listFolder, readText, realPath } from "../core/files.js";
 import { withLock } from "../core/lock.js";
 import { oneLine } from "../core/text.js";
 import { git, gitFields, tryGit } from "./git.js";
 import { commitTree, findCommit, headCommit, treeOf } from "./refs.js";
-import type { Repo } from "./repo.js";
+import { openRepo, type Repo } from "./repo.js";
+
+const UNFINISHED = "initializing";
 
 interface Worktree {
   path: string;
   branch?: string;
-  /** git locks a worktree while it fills it, so one that is still locked for that reason was cut short. */
+  /** A worktree is locked while it is filled, so one that is still locked for that reason was cut short. */
   unfinished?: boolean;
 }
 
@@ -20,37 +23,72 @@ function listWorktrees(cwd: string): Worktree[] {
     const last = worktrees.at(-1);
     if (field.startsWith("worktree ")) worktrees.push({ path: realPath(field.slice("worktree ".length)) });
     else if (last && field.startsWith("branch refs/heads/")) last.branch = field.slice("branch refs/heads/".length);
-    else if (last && field === "locked initializing") last.unfinished = true;
+    else if (last && field === `locked ${UNFINISHED}`) last.unfinished = true;
   }
   return worktrees;
 }
 
+/** What a `git worktree add` that was killed early leaves, and git then trips over. */
+function removeStump(repo: Repo, path: string): void {
+  const admin = join(dirname(repo.state), "worktrees", basename(path));
+  const pointer = readText(join(admin, "gitdir"))?.trim();
+  const isWhole =
+    pointer && readText(join(admin, "commondir")) && readText(join(admin, "HEAD")) && readText(join(path, ".git"));
+  if (isWhole || !existsSync(admin) || (pointer && realPath(pointer) !== join(path, ".git"))) return;
+  if (listFolder(path).some((name) => name !== ".git")) return;
+  for (const folder of [admin, path]) rmSync(folder, { recursive: true, force: true });
+}
+
+function unregister(repo: Repo, path: string): void {
+  // Moved aside in one step, as half a worktree would look like one in which files were deleted.
+  if (existsSync(path)) renameSync(path, `${path}~`);
+  removeStump(repo, path);
+  if (listWorktrees(repo.main).some((worktree) => worktree.path === path))
+    git(repo.main, ["worktree", "remove", "--force", "--force", path]);
+}
+
+function removeRemains(path: string): void {
+  rmSync(`${path}~`, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Says whether it made one, which is still empty. */
+function register(repo: Repo, path: string, branch: string, commit: string): boolean {
+  removeStump(repo, path);
+  const known = listWorktrees(repo.main).find((worktree) => worktree.path === path);
+  if (known && !known.unfinished && existsSync(path)) return false;
+  removeRemains(path);
+  if (known) unregister(repo, path);
+  if (listFolder(path).length > 0)
+    throw new LhError("usage", `${path} is in the way`, "Move that folder, then run the command again");
+  const start = findCommit(repo.main, `refs/heads/${branch}`)
+    ? [path, branch]
+    : ["--no-track", "-b", branch, path, commit];
+  git(repo.main, ["worktree", "add", "--quiet", "--no-checkout", "--lock", "--reason", UNFINISHED, ...start]);
+  return true;
+}
+
 /** Safe to call again after a crash: a whole worktree is kept, half a one is redone, and an existing branch is used. */
 export function ensureWorktree(repo: Repo, path: string, branch: string, commit: string): Promise<void> {
-  // git's own worktree commands trip over each other's half-written files.
-  return withLock(repo.state, "worktrees", () => {
-    const known = listWorktrees(repo.main).find((worktree) => worktree.path === path);
-    if (known && !known.unfinished && existsSync(path)) return;
-    if (known) git(repo.main, ["worktree", "remove", "--force", "--force", path]);
-    if (listFolder(path).length > 0) {
-      throw new LhError("usage", `${path} is in the way`, "Move that folder, then run the command again");
-    }
-    const start = findCommit(repo.main, `refs/heads/${branch}`)
-      ? [path, branch]
-      : ["--no-track", "-b", branch, path, commit];
-    git(repo.main, ["worktree", "add", "--quiet", ...start], { env: { LC_ALL: "C" } });
+  return withLock(repo.state, `worktree-${basename(path)}`, async () => {
+    // git's own worktree commands trip over each other's half-written files. Filling one need not wait for the others.
+    if (!(await withLock(repo.state, "worktrees", () => register(repo, path, branch, commit)))) return;
+    git(path, ["-c", "checkout.workers=0", "reset", "--quiet", "--hard", "--no-recurse-submodules"]);
+    rmSync(join(openRepo(path).gitDir, "locked"));
+    removeRemains(path);
   });
 }
 
 /** The caller has made sure that nothing in it would be lost. */
-export function removeWorktree(repo: Repo, path: string, branch?: string): Promise<void> {
-  return withLock(repo.state, "worktrees", () => {
-    if (listWorktrees(repo.main).some((worktree) => worktree.path === path)) {
-      rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-      git(repo.main, ["worktree", "remove", "--force", "--force", path]);
-    }
-    if (branch) git(repo.main, ["update-ref", "-d", `refs/heads/${branch}`]);
+export async function removeWorktree(repo: Repo, path: string, branch?: string): Promise<void> {
+  removeRemains(path);
+  await withLock(repo.state, "worktrees", () => {
+    removeStump(repo, path);
+    if (listWorktrees(repo.main).some((worktree) => worktree.path === path)) unregister(repo, path);
   });
+  removeRemains(path);
+  // Last, so that a branch which is still there shows that this was cut short.
+  if (branch)
+    await withLock(repo.state, "worktrees", () => git(repo.main, ["update-ref", "-d", `refs/heads/${branch}`]));
 }
 
 /** Commits a tree in one of lh's own worktrees, concluding any merge there. The files are not touched. */
@@ -64,8 +102,9 @@ export function commitInWorktree(dir: string, tree: string, message: string): st
 }
 
 /** Moves a branch forward. Where it is checked out the files move with it, or the next commit there would undo it. */
-export function fastForward(repo: Repo, branch: string, commit: string): void {
-  const checkout = listWorktrees(repo.main).find((worktree) => worktree.branch === branch);
+export async function fastForward(repo: Repo, branch: string, commit: string): Promise<void> {
+  const worktrees = await withLock(repo.state, "worktrees", () => listWorktrees(repo.main));
+  const checkout = worktrees.find((worktree) => worktree.branch === branch);
   const { status, stderr } = checkout
     ? tryGit(checkout.path, ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit])
     : tryGit(repo.main, [

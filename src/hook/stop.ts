@@ -10,7 +10,7 @@ import { assignmentOf, fastWork, laneWork, mergesOf } from "../flow/work.js";
 import { findReceipt } from "../gate/receipts.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Repo } from "../git/repo.js";
-import { saysBlocked } from "../hosts/headless.js";
+import { statusIn } from "../hosts/headless.js";
 import { type HookPayload, type HookReply, refuseStop, tellPerson } from "../hosts/hook-protocol.js";
 import type { Lease } from "../lanes/leases.js";
 import { laneFacts, laneKey, readLane, recordLaneFact } from "../lanes/store.js";
@@ -70,7 +70,7 @@ export async function guardSessionStop(repo: Repo, runs: readonly Run[]): Promis
 export function guardLaneStop(repo: Repo, lease: Lease, payload: HookPayload): HookReply {
   const lane = readLane(repo, laneKey(lease));
   // Giving up is a respectable answer: the lane simply stays undone.
-  if (lane === undefined || saysBlocked(payload.last_assistant_message ?? "")) return undefined;
+  if (lane === undefined || statusIn(payload.last_assistant_message ?? "") === "blocked") return undefined;
   const run = runOf(repo, lane);
   if (run && endOf(repo, run)) return undefined;
   if (!["build", "integrate", "check"].includes(nextLaneStep(repo, lane, run).action)) return undefined;

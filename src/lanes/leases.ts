@@ -7,7 +7,7 @@ import { readCached, writeRecord } from "../core/records.js";
 import type { Repo } from "../git/repo.js";
 import { type Lane, laneKey } from "./store.js";
 
-export interface Lease extends Pick<Lane, "id" | "run" | "path" | "branch" | "target" | "kind" | "scope"> {
+export interface Lease extends Pick<Lane, "id" | "run" | "path" | "branch" | "target" | "kind" | "scope" | "slot"> {
   /** A path must match every one of these. */
   limits: CompiledGlobs[];
 }
@@ -23,10 +23,20 @@ export function listLeases(repo: Repo): Lease[] {
 
 export function writeLease(
   repo: Repo,
-  { id, run, path, branch, target, kind, scope }: Lane,
+  { id, run, path, branch, target, kind, scope, slot }: Lane,
   limits: CompiledGlobs[],
 ): void {
-  writeRecord(leasePath(repo, { id, run }), { id, run, path, branch, target, kind, scope, limits } satisfies Lease);
+  writeRecord(leasePath(repo, { id, run }), {
+    id,
+    run,
+    path,
+    branch,
+    target,
+    kind,
+    scope,
+    slot,
+    limits,
+  } satisfies Lease);
 }
 
 export function releaseLease(repo: Repo, lane: Lane): void {

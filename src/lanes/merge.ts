@@ -3,9 +3,23 @@ import { gitFailure, gitFields, tryGit } from "../git/git.js";
 import { commitTree, identity, mergeTrees, treeOf } from "../git/refs.js";
 import type { Lane } from "./store.js";
 
+export type MergeStrategy = "merge" | "squash" | "ours" | "theirs";
+
+/** The names are git's for merging the lane into its target. Here the merge runs the other way. */
+const FAVOURS: Partial<Record<MergeStrategy, string>> = { ours: "-Xtheirs", theirs: "-Xours" };
+
 /** Brings the target into a lane whose work is committed. Returns the files that conflict, left marked. */
-export function bringIn(lane: Lane, target: string): string[] {
-  const args = ["merge", "--quiet", "--no-ff", "--no-commit", "--no-autostash", "--no-verify-signatures", target];
+export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): string[] {
+  const args = [
+    "merge",
+    "--quiet",
+    "--no-ff",
+    "--no-commit",
+    "--no-autostash",
+    "--no-verify-signatures",
+    ...(FAVOURS[strategy] ? [FAVOURS[strategy]] : []),
+    target,
+  ];
   const result = tryGit(lane.path, args, { env: identity(lane.path) });
   const conflicts = gitFields(lane.path, ["diff", "--name-only", "--diff-filter=U", "-z"]);
   if (result.status !== 0 && conflicts.length === 0) throw gitFailure(lane.path, args, result);

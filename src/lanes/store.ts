@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../core/files.js";
-import { factsOf, factsSince } from "../core/ledger.js";
+import { factsOf, factsSince, lastFact } from "../core/ledger.js";
 import { appendRecord, readLog, readRecord, type Stamped, writeRecord } from "../core/records.js";
 import type { Repo } from "../git/repo.js";
 import type { IgnoredBaseline } from "../git/unseen.js";
@@ -24,6 +24,8 @@ export interface Lane {
   target?: string;
   /** The commit that it forked from. */
   base: string;
+  /** Its own among the open lanes that have a worktree. */
+  slot?: number;
   /** The user's checkout. */
   checkout: string;
   /** The config's text when the lane began, out of the agent's reach. */
@@ -41,18 +43,38 @@ export interface Attempt {
   gaveUp?: boolean;
 }
 
+export interface Claim {
+  owner: string;
+  expires: string;
+}
+
 export type LaneFact =
   | Attempt
   | { type: "ready"; dependencies: string; ignored: IgnoredBaseline }
-  | { type: "started"; agent: string }
-  | { type: "worked"; agent: string; ok: boolean; ms: number; note: string; session?: string }
+  | ({ type: "claim" } & Claim)
+  /** `tree` is what an editing worker found there. */
+  | { type: "started"; agent: string; tree?: string }
+  | {
+      type: "worked";
+      agent: string;
+      ok: boolean;
+      ms: number;
+      note: string;
+      session?: string;
+      tokens?: number;
+      dollars?: number;
+    }
   | { type: "review"; patch: string; approved: boolean; met: string[]; note: string }
+  /** The target is being brought into the lane, which stood at `commit`, until one of the next three follows. */
+  | { type: "bringing"; commit: string; tip: string }
+  | { type: "brought" }
+  | { type: "aborted" }
   | { type: "conflict"; files: string[]; tree: string }
   | { type: "refused-stop" }
   | { type: "retry" }
-  | { type: "merging"; commit: string; patch: string; verified: boolean; caveats: string[] }
+  | { type: "merging"; commit: string; head?: string; patch: string; verified: boolean; caveats: string[] }
   | { type: "merged"; note: string }
-  | { type: "dropped"; saved?: string };
+  | { type: "dropped"; saved?: string; kept?: string };
 
 export type LaneStatus = "open" | "merged" | "dropped";
 
@@ -98,7 +120,21 @@ export function laneStatus(facts: readonly LaneFact[]): LaneStatus {
   return (closing?.type as LaneStatus | undefined) ?? "open";
 }
 
-/** Workers' time since the last retry. */
-export function workedMs(facts: readonly LaneFact[]): number {
-  return factsOf(factsSince(facts, "retry"), "worked").reduce((sum, { ms }) => sum + ms, 0);
+/** What its workers have used since the last retry. */
+export function spentBy(facts: readonly LaneFact[]): { workedMs: number; tokens: number; dollars: number } {
+  const shifts = factsOf(factsSince(facts, "retry"), "worked");
+  const sum = (key: "ms" | "tokens" | "dollars"): number =>
+    shifts.reduce((total, shift) => total + (shift[key] ?? 0), 0);
+  return { workedMs: sum("ms"), tokens: sum("tokens"), dollars: sum("dollars") };
+}
+
+/** The conflict that the lane was last handed, unless that merge has been called off. */
+export function conflictIn(facts: readonly LaneFact[]): Extract<LaneFact, { type: "conflict" }> | undefined {
+  return lastFact(factsSince(facts, "aborted"), "conflict");
+}
+
+/** Set when lh died while bringing the target in. */
+export function halfBrought(facts: readonly LaneFact[]): Extract<LaneFact, { type: "bringing" }> | undefined {
+  const last = facts.findLast(({ type }) => ["bringing", "brought", "aborted", "conflict"].includes(type));
+  return last?.type === "bringing" ? last : undefined;
 }

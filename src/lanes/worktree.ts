@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { parseConfig } from "../core/config.js";
 import { randomHex } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
+import { withLock } from "../core/lock.js";
 import { lines } from "../core/text.js";
 import { git } from "../git/git.js";
 import { dependencyStamp, installDependencies, prepareCheckout } from "../git/prepare.js";
@@ -12,14 +13,26 @@ import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import { findUnseen, ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree, removeWorktree } from "../git/worktrees.js";
+import { laneVariables } from "./slots.js";
 import { type Lane, laneFacts, laneKey, recordLaneFact } from "./store.js";
 
 /** Also finishes a creation that was cut short, and installs again when the lockfile has changed. */
 export async function makeReady(repo: Repo, lane: Lane): Promise<void> {
   const ready = lastFact(laneFacts(repo, lane), "ready");
+  if (
+    ready &&
+    existsSync(lane.path) &&
+    (lane.branch === undefined || ready.dependencies === dependencyStamp(lane.path))
+  )
+    return;
+  await withLock(repo.state, `ready-${laneKey(lane)}`, () => prepare(repo, lane));
+}
+
+async function prepare(repo: Repo, lane: Lane): Promise<void> {
+  const ready = lastFact(laneFacts(repo, lane), "ready");
   const fresh = ready === undefined || !existsSync(lane.path);
   if (lane.branch !== undefined) {
-    const { lanes } = parseConfig(lane.config);
+    const lanes = { ...parseConfig(lane.config).lanes, variables: laneVariables(lane) };
     if (fresh) {
       await ensureWorktree(repo, lane.path, lane.branch, lane.base);
       await prepareCheckout(lane.path, lane.checkout, lanes);
@@ -83,14 +96,26 @@ function keepIgnored(repo: Repo, lane: Lane): string | undefined {
   return folder;
 }
 
-/** Removes the worktree, having put `unsaved` on a branch of its own. */
-export async function closeWorktree(repo: Repo, lane: Lane, unsaved: string | undefined): Promise<Salvage> {
-  if (lane.branch === undefined) return {};
-  const saved = unsaved && `lh/saved/${laneKey(lane)}-${unsaved.slice(0, 7)}`;
-  if (saved) git(repo.main, ["update-ref", `refs/heads/${saved}`, unsaved]);
-  const kept = keepIgnored(repo, lane);
-  await removeWorktree(repo, lane.path, lane.branch);
-  return { saved, kept };
+export function saveOnBranch(repo: Repo, lane: Lane, commit: string): string {
+  const branch = `lh/saved/${laneKey(lane)}-${commit.slice(0, 7)}`;
+  git(repo.main, ["update-ref", `refs/heads/${branch}`, commit]);
+  return branch;
+}
+
+/** Removes the worktree, having put `unsaved` on a branch of its own. `note` hears of that before anything goes. */
+export async function closeWorktree(
+  repo: Repo,
+  lane: Lane,
+  unsaved: string | undefined,
+  note?: (salvage: Salvage) => void,
+): Promise<Salvage> {
+  const salvage =
+    lane.branch === undefined
+      ? {}
+      : { saved: unsaved && saveOnBranch(repo, lane, unsaved), kept: keepIgnored(repo, lane) };
+  note?.(salvage);
+  if (lane.branch !== undefined) await removeWorktree(repo, lane.path, lane.branch);
+  return salvage;
 }
 
 export function describeSalvage({ saved, kept }: Salvage): string {

@@ -205,8 +205,57 @@ for (const host of HOSTS) {
     assertDelivered(repo);
   });
 
-  test(`${host.name}: lh drive refuses a false claim, and its agent has no shell but lh`, async (t) => {
+  test(`${host.name}: in the sandbox an agent has a shell, and no way out of its lane`, async (t) => {
     const repo = calc(t);
+    repo.commit();
+    repo.write({ "../home/.ssh/key": "made-up-key" });
+    const head = repo.git("rev-parse", "main");
+    // Through a script, so that it is the sandbox that refuses and not the host.
+    const tries = [
+      `cat ${repo.home}/.ssh/key ~/.ssh/key`,
+      `echo x > "${repo.dir}/README.md"`,
+      "git update-ref refs/heads/main HEAD~",
+    ];
+    function* builder({ prompt }) {
+      const folder = field(prompt, "Folder");
+      yield write(join(folder, "try.sh"), `${tries.map((one) => `(${one}) || echo refused`).join("\n")}\nrm try.sh\n`);
+      const output = yield shell("sh try.sh");
+      assert.equal(output.match(/^refused$/gm)?.length, 3, output);
+      assert.doesNotMatch(output, /made-up-key/);
+      yield writeAll(folder, MUL);
+      return "status: done";
+    }
+    const model = await scriptedModel(t, () => builder);
+
+    const { exitCode, stdout, stderr } = await drive(host, repo, model, "Add multiplication");
+
+    assert.equal(exitCode, 0, stdout + stderr);
+    assert.deepEqual([repo.git("rev-parse", "main"), repo.git("status", "--porcelain")], [head, ""]);
+    assert.match(
+      repo.git("log", "-1", "--format=%B", repo.json(0, "run", "list").runs[0].branch),
+      /^Lh-Session: [\w-]{36}$/m,
+    );
+  });
+
+  test(`${host.name}: a reply with no status fails, the token limit fires, and the session can be continued`, async (t) => {
+    const repo = calc(t, config({ limits: { tokens: 1 } }));
+    function* builder({ prompt }) {
+      yield writeAll(field(prompt, "Folder"), MUL);
+      return `I heard: ${yield say("All done. Mind the rate limit.")}`;
+    }
+    const model = await scriptedModel(t, () => builder);
+
+    const { exitCode, stdout, stderr } = await drive(host, repo, model, "Add multiplication");
+
+    assert.equal(exitCode, 3, stdout + stderr);
+    assert.match(stdout, /limit of 1 tokens is reached\n.*without the status line/);
+    const [, folder, flags] = /by hand, run in (.*): \w+ (.*)/.exec(stdout);
+    const { reply } = await host.run({ ...repo, dir: folder }, model, "Go on", { args: flags.split(" ") });
+    assert.match(reply, /I heard: .*Go on/s);
+  });
+
+  test(`${host.name}: lh drive refuses a false claim, and with no sandbox its agent has no shell`, async (t) => {
+    const repo = calc(t, config({ sandbox: { enabled: false } }));
     function* builder({ prompt }) {
       yield shell(`node -e "fs.writeFileSync('shell-ran.txt', '')"`);
       yield write(join(repo.dir, "README.md"), "overwritten\n");
@@ -229,8 +278,22 @@ for (const host of HOSTS) {
     assert.equal(repo.git("status", "--porcelain"), "");
   });
 
-  test(`${host.name}: an API error stops lh drive and spends no attempt`, async (t) => {
-    const repo = calc(t);
+  test(`${host.name}: lh drive waits out an API error, which spends no attempt`, async (t) => {
+    const repo = calc(t, config({ limits: { attempts: 1 } }));
+    let firstTry: number;
+    function* builder({ prompt }) {
+      firstTry ??= Date.now();
+      if (Date.now() - firstTry < 1500) yield httpError(400);
+      yield writeAll(field(prompt, "Folder"), MUL);
+      return "status: done";
+    }
+    const { exitCode, stderr } = await drive(host, repo, await scriptedModel(t, () => builder), "Add multiplication");
+    assert.equal(exitCode, 0, stderr);
+    assert.match(stderr, /could not work.*Trying again in 2 s/);
+  });
+
+  test(`${host.name}: an API error that outlasts the wait stops lh drive`, async (t) => {
+    const repo = calc(t, config({ limits: { waitMinutes: 0 } }));
     const model = await scriptedModel(
       t,
       () =>

@@ -30,7 +30,13 @@ export const SUB = {
 
 export function config(settings = {}) {
   // Straight to node, since npm would double the time of every check.
-  return { [CONFIG]: JSON.stringify({ checks: [{ name: "test", run: "node --test" }], ...settings }) };
+  return {
+    [CONFIG]: JSON.stringify({
+      checks: [{ name: "test", run: "node --test" }],
+      sandbox: { write: ["../scripts"] },
+      ...settings,
+    }),
+  };
 }
 
 export function scripts(entries: Record<string, string>) {
@@ -82,8 +88,12 @@ export function script(repo, name: string, body: string) {
 const brief = fs.readFileSync(0, "utf8");
 const lane = process.env.LH_LANE;
 const log = __filename + "." + lane;
-fs.appendFileSync(log, JSON.stringify(brief) + "\\n");
-const turn = fs.readFileSync(log, "utf8").trim().split("\\n").length;
+let turn;
+// In a sandbox, only a project whose config allows it can keep count.
+try {
+  fs.appendFileSync(log, JSON.stringify(brief) + "\\n");
+  turn = fs.readFileSync(log, "utf8").trim().split("\\n").length;
+} catch {}
 const write = (files) => Object.entries(files).forEach(([path, text]) => fs.writeFileSync(path, text));
 `;
   const folder = repo.at("../scripts");

@@ -16,7 +16,12 @@ export function toolEnv(repo: { scratch: string }): Record<string, string> {
     symlinkSync(NODE_TOOLS, join(repo.scratch, "node_modules"), "junction");
   }
   return {
-    PATH: [join(NODE_TOOLS, ".bin"), join(TOOLS, "conda", "bin"), process.env.PATH].join(delimiter),
+    PATH: [
+      join(NODE_TOOLS, ".bin"),
+      join(TOOLS, "conda", "bin"),
+      join(TOOLS, "..", "sandbox", "bin"),
+      process.env.PATH,
+    ].join(delimiter),
     TMPDIR: temporary,
     TEMP: temporary,
     GOCACHE: join(TOOLS, "go-cache"),

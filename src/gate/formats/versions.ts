@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { runProcess } from "../../core/process.js";
 import type { Format } from "./format.js";
 
 const PATIENCE_MS = 10_000;
@@ -10,13 +10,12 @@ function versionFrom(
   env: NodeJS.ProcessEnv,
 ): Promise<string | undefined> {
   const key = `${program}\0${cwd}`;
+  // The program may be the project's own, so it is started as a check is.
   const answer =
     asked.get(key) ??
-    new Promise<string | undefined>((resolve) => {
-      execFile(program, args, { cwd, env, timeout: PATIENCE_MS }, (_, output) =>
-        resolve(/\d+\.\d+\S*/.exec(output)?.[0]),
-      );
-    });
+    runProcess([program, ...args].join(" "), { cwd, env, timeoutMs: PATIENCE_MS }).then(({ exitCode, output }) =>
+      exitCode === 0 ? /\d+\.\d+\S*/.exec(output)?.[0] : undefined,
+    );
   asked.set(key, answer);
   return answer;
 }

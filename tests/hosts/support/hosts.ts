@@ -30,14 +30,14 @@ export const HOSTS = [
     name: "copilot",
     variables: (home: string, url: string) => ({
       COPILOT_HOME: join(home, ".copilot"),
-      SCRIPTED_MODEL_URL: url,
+      COPILOT_SCRIPTED_URL: url,
       COPILOT_MODEL: "claude-sonnet-4.5",
       COPILOT_AUTO_UPDATE: "false",
       // Copilot unpacks itself on its first start, which is too slow to repeat for each test.
       XDG_CACHE_HOME: join(INSTALLED, "unpacked"),
     }),
     // Copilot removes these from its shell's environment, where a second `copilot` would then go online.
-    onEveryStart: 'COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL="$SCRIPTED_MODEL_URL/v1"',
+    onEveryStart: 'COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL="$COPILOT_SCRIPTED_URL/v1"',
     flags: "--output-format json --allow-all-tools --no-ask-user",
     reply: (events) => events.findLast((event) => event.type === "assistant.message" && !event.agentId)?.data.content,
   }),
@@ -102,7 +102,12 @@ function commands(project, name: string, onEveryStart: string) {
   assert.ok(existsSync(cli), `${name} is not installed: run \`npx tsx scripts/install-hosts.ts\``);
   assert.ok(!find("lh", SYSTEM_PATH), `An lh in ${SYSTEM_PATH.join(" or ")} would hide the one under test`);
   const path = process.env.PATH.split(delimiter);
-  const links = { node: process.execPath, npm: find("npm", path), git: find("git", path) };
+  const links = {
+    node: process.execPath,
+    npm: find("npm", path),
+    git: find("git", path),
+    bwrap: join(ROOT, ".cache", "sandbox", "bin", "bwrap"),
+  };
   mkdirSync(folder);
   for (const [command, target] of Object.entries(links)) symlinkSync(target, join(folder, command));
   writeFileSync(join(folder, name), `#!/bin/sh\n${onEveryStart} exec ${quote([cli])} "$@"\n`, { mode: 0o755 });

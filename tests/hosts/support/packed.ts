@@ -8,6 +8,10 @@ export const PLUGIN = realpathSync(mkdtempSync(join(tmpdir(), "lh plugin-")));
 process.on("exit", () => rmSync(PLUGIN, { recursive: true, force: true }));
 
 const { files, dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-for (const path of ["package.json", ...files, ...Object.keys(dependencies).map((name) => `node_modules/${name}`)]) {
+for (const path of [
+  "package.json",
+  ...files.filter((path) => !path.startsWith("!")),
+  ...Object.keys(dependencies).map((name) => `node_modules/${name}`),
+]) {
   cpSync(join(ROOT, path), join(PLUGIN, path), { recursive: true });
 }

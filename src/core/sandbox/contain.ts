@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { basename, delimiter, dirname, join } from "node:path";
+import { pathWithin, realPath } from "../files.js";
+import { digest } from "../hash.js";
+import type { Containment, Needs } from "./containment.js";
+import { allowedEnvironment } from "./environment.js";
+import { furnish, SETTINGS, TOOLCHAINS } from "./home.js";
+import { behindWalls, type Wall } from "./walls.js";
+
+function homeFor({ homes }: Containment, cwd: string, role = ""): string {
+  return join(homes, digest(cwd, role).slice(0, 8));
+}
+
+/** A tool's `bin` is of little use without the `lib` beside it. */
+function toolsOn(path = ""): string[] {
+  const folders = path.split(delimiter).filter((folder) => folder.startsWith("/"));
+  return folders.flatMap((folder) => {
+    if (basename(folder) === ".bin") return dirname(folder);
+    return basename(folder) === "bin"
+      ? [folder, join(dirname(folder), "lib"), join(dirname(folder), "pyvenv.cfg")]
+      : folder;
+  });
+}
+
+/** The command and environment that run `command` contained. */
+export function contain(
+  containment: Containment,
+  command: readonly string[],
+  cwd: string,
+  wanted: NodeJS.ProcessEnv,
+  needs: Needs,
+): { command: readonly string[]; env: NodeJS.ProcessEnv } {
+  const { sandbox, hidden, replaced } = containment;
+  const env = allowedEnvironment(wanted, process.env, [...containment.variables, ...(needs.variables ?? [])]);
+  if (sandbox === undefined) return { command, env };
+
+  const isHidden = (path: string): boolean => hidden.some((folder) => pathWithin(folder, realPath(path)));
+  const tools = [...TOOLCHAINS, ...toolsOn(env.PATH)].filter(
+    (path) => isHidden(path) && pathWithin(cwd, path) === undefined && !hidden.includes(realPath(path)),
+  );
+  const readable = [...tools, ...containment.readable, ...(needs.readable ?? [])].filter(existsSync);
+  const writable = [...containment.writable, ...(needs.writable ?? [])].filter(existsSync);
+  const home = homeFor(containment, cwd, needs.role);
+  const { settings } = needs;
+  furnish(home, [...readable, ...writable], settings?.folder);
+  if (settings) env[settings.variable] = join(home, SETTINGS);
+
+  const walls = (access: Wall["access"], paths: readonly string[]): Wall[] =>
+    paths.map((path) => ({ path: realPath(path), access }));
+  const all = [
+    ...walls("hidden", [...new Set([...hidden, settings?.folder ?? ""].filter(existsSync).map(realPath))]),
+    ...walls("read", readable),
+    ...walls("write", [home, ...writable]),
+    ...walls(needs.onlyReads ? "read" : "write", [cwd]),
+    // Whoever can write this can have git run a program the next time that lh calls it.
+    ...walls("read", [join(cwd, ".git")].filter(existsSync)),
+    ...Object.entries(replaced).map(([path, from]): Wall => ({ path, from, access: "read" })),
+  ];
+  const temporary = join(home, "tmp");
+  return {
+    command: behindWalls(sandbox, all, cwd, command),
+    env: { ...env, HOME: home, TMPDIR: temporary, TMP: temporary, TEMP: temporary },
+  };
+}

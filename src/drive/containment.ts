@@ -1,0 +1,94 @@
+// Settles what a drive's workers and checks may see, and whether this machine has a sandbox that holds them to it.
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir, tmpdir, userInfo } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { parseConfig } from "../core/config.js";
+import { listFolder, readText, realPath, writeAtomic } from "../core/files.js";
+import { packagePath } from "../core/package.js";
+import { runProcess } from "../core/process.js";
+import { type Containment, containFromNowOn } from "../core/sandbox/containment.js";
+import { oneLine } from "../core/text.js";
+import type { Run } from "../flow/runs.js";
+import type { Repo } from "../git/repo.js";
+import { lanesFolder } from "../lanes/folder.js";
+
+const SANDBOXES: Partial<Record<NodeJS.Platform, Containment["sandbox"]>> = { linux: "bubblewrap", darwin: "seatbelt" };
+/** Agents and terminals listen in these, and a socket can be used even where nothing can be written. */
+const SOCKET_FOLDER = /^(?:ssh-|tmux-|gpg-|\.X11-unix$|com\.apple\.launchd\.)/;
+/** Below /run, which is hidden for its sockets. */
+const SYSTEM_FILES = ["/etc/resolv.conf", "/run/current-system"];
+const PROBE_MS = 20_000;
+
+function homesOf(repo: Repo, run: Run): string {
+  return join(lanesFolder(repo), ".homes", run.id);
+}
+
+function socketFolders(): string[] {
+  const listed = [...new Set(["/tmp", tmpdir()])].flatMap((folder) =>
+    listFolder(folder).flatMap((name) => (SOCKET_FOLDER.test(name) ? join(folder, name) : [])),
+  );
+  return ["/run", ...listed].filter((path) => existsSync(`${path}/.`));
+}
+
+/** git's config may hold a token, in a remote's address or a header. Only what describes the repository is shown. */
+function withoutCredentials(config: string): string {
+  const sections = config.split(/^(?=\s*\[)/m).filter((section) => /^\s*\[(?:core|extensions|user)\]/i.test(section));
+  return sections.join("").replace(/^\s*(?:sshCommand|askPass)\b.*/gim, "");
+}
+
+function describe(repo: Repo, run: Run): Containment {
+  const { env, read, write } = parseConfig(run.config).sandbox;
+  const place = (path: string): string => resolve(run.checkout, path.replace(/^~(?=$|[\\/])/, homedir()));
+  const [common, homes] = [dirname(repo.state), homesOf(repo, run)];
+  const gitConfig = join(homes, "git-config");
+  writeAtomic(gitConfig, withoutCredentials(readText(join(common, "config")) ?? ""));
+  const grammars = dirname(createRequire(import.meta.url).resolve("@vscode/tree-sitter-wasm/package.json"));
+  const own = ["bin", "dist", "hooks", "templates", ".github", ".claude-plugin", "plugin.json", "package.json"];
+  const hidden = [homedir(), userInfo().homedir, repo.main, run.checkout, lanesFolder(repo), ...socketFolders()];
+  return {
+    hidden: [...new Set(hidden.map(realPath))].filter((path) => dirname(path) !== path),
+    readable: [
+      ...[common, join(run.checkout, ".agents"), process.execPath, grammars, ...SYSTEM_FILES],
+      ...own.map((name) => packagePath(name)),
+      ...read.map(place),
+    ],
+    writable: write.map(place),
+    replaced: { [join(common, "config")]: gitConfig },
+    variables: env,
+    homes,
+  };
+}
+
+/** Undefined if a contained process starts, can write its own folder, and cannot write the repository. */
+async function faultOf(repo: Repo, { homes }: Containment): Promise<string | undefined> {
+  const cwd = join(homes, "probe");
+  mkdirSync(cwd, { recursive: true });
+  const command = ["/bin/sh", "-c", 'true > inside && ! (true > "$0") 2> /dev/null', join(repo.state, "probe")];
+  const { exitCode, output } = await runProcess(command, { cwd, env: process.env, timeoutMs: PROBE_MS });
+  if (exitCode === 0) return undefined;
+  return exitCode === 127 ? "bubblewrap is not installed" : oneLine(output) || "it let a write through";
+}
+
+/** Returns why there is no sandbox, if there is none. */
+export async function containDrive(repo: Repo, run: Run): Promise<string | undefined> {
+  removeHomes(repo, run);
+  const containment = describe(repo, run);
+  const sandbox = SANDBOXES[process.platform];
+  let fault: string | undefined = sandbox ? undefined : "this system has none that lh can use";
+  if (!parseConfig(run.config).sandbox.enabled) fault = "the config turns it off";
+  if (fault === undefined) {
+    containFromNowOn({ ...containment, sandbox });
+    fault = await faultOf(repo, containment);
+  }
+  if (fault !== undefined) containFromNowOn(containment);
+  return fault;
+}
+
+export function removeHomes(repo: Repo, run: Run): void {
+  try {
+    rmSync(homesOf(repo, run), { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // Go makes what it downloads read-only. It is only a cache, and what is left of it does no harm.
+  }
+}

@@ -1,0 +1,48 @@
+// What a drive shows while it works: a line for each thing that has happened and, on a terminal, what is under way.
+import { clearScreenDown, moveCursor } from "node:readline";
+import { oneLine } from "../core/text.js";
+
+export interface Display {
+  say(line: string): void;
+  /** Shows a step as under way, until the function that it returns is called. */
+  begin(label: string): () => void;
+}
+
+const REDRAW_MS = 1000;
+
+export function plainDisplay(say: (line: string) => void): Display {
+  return { say, begin: () => () => {} };
+}
+
+function clock(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function liveDisplay(terminal: NodeJS.WriteStream): Display {
+  const underWay = new Set<{ label: string; since: number }>();
+  let drawn = 0;
+  const draw = (line?: string): void => {
+    moveCursor(terminal, 0, -drawn);
+    clearScreenDown(terminal);
+    // A row that wrapped or scrolled away could not be taken back.
+    const rows = [...underWay]
+      .slice(0, Math.max(1, (terminal.rows || 24) - 2))
+      .map(({ label, since }) => oneLine(`▸ ${clock(Date.now() - since)} ${label}`, (terminal.columns || 80) - 1));
+    drawn = rows.length;
+    terminal.write([...(line === undefined ? [] : [line]), ...rows].map((row) => `${row}\n`).join(""));
+  };
+  setInterval(() => underWay.size > 0 && draw(), REDRAW_MS).unref();
+  return {
+    say: draw,
+    begin(label) {
+      const step = { label, since: Date.now() };
+      underWay.add(step);
+      draw();
+      return () => {
+        underWay.delete(step);
+        draw();
+      };
+    },
+  };
+}

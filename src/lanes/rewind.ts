@@ -1,0 +1,26 @@
+// Taking a lane back to an earlier state. What that would discard goes on a branch first.
+import { git } from "../git/git.js";
+import { commitTree, headCommit } from "../git/refs.js";
+import type { Repo } from "../git/repo.js";
+import { replaceFiles, snapshot } from "../git/trees.js";
+import type { Lane } from "./store.js";
+import { saveOnBranch } from "./worktree.js";
+
+/** Gives the lane the files of `tree`. Returns the branch with what was there, unless that is one of the `known` trees. */
+export function rewindFiles(repo: Repo, lane: Lane, tree: string, known: readonly string[] = []): string | undefined {
+  const now = snapshot(lane.path);
+  if (now === tree) return undefined;
+  const commit = known.includes(now)
+    ? undefined
+    : commitTree(lane.path, now, [headCommit(lane.path)], `Work set aside in lane ${lane.id}`);
+  const saved = commit && saveOnBranch(repo, lane, commit);
+  replaceFiles(lane.path, now, tree);
+  return saved;
+}
+
+/** Undoes bringing the target in, however far that got. */
+export function rewindMerge(repo: Repo, lane: Lane, commit: string, known: readonly string[]): string | undefined {
+  const saved = rewindFiles(repo, lane, git(lane.path, ["rev-parse", `${commit}^{tree}`]), known);
+  git(lane.path, ["reset", "--quiet", "--hard", commit]);
+  return saved;
+}

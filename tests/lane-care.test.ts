@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertError, config, openLane } from "./support/calc.ts";
+import { project } from "./support/project.ts";
+
+const quick = (t, files = {}, settings = {}) =>
+  project(t, {
+    ...config({ checks: [{ name: "ok", run: "git --version" }], ...settings }),
+    "a.txt": "one\n",
+    ...files,
+  });
+
+/** A lane that has just been handed a conflict in a.txt. */
+function conflicted(t) {
+  const repo = quick(t);
+  const lane = openLane(repo, "x");
+  lane.write({ "a.txt": "lane\n", "b.txt": "new\n" });
+  repo.commit({ "a.txt": "target\n" });
+  assertError(repo.lh("lane", "merge", "--id", "x"), 1, /conflicts with main in a.txt/);
+  return { repo, lane };
+}
+
+test("each lane's set-up and checks get a slot and a port of their own, and a closed lane's are used again", (t) => {
+  const show = `node -e "fs.appendFileSync('seen.log', process.env.LH_SLOT + ' ' + process.env.PORT + ';')"`;
+  const repo = quick(t, { ".gitignore": "*.log\n" }, { checks: [{ name: "port", run: show }], lanes: { setup: show } });
+  const [, second] = ["x", "y"].map((id) => openLane(repo, id));
+  second.write({ "a.txt": "two\n" });
+  second.json(0, "check");
+  assert.equal(second.read("seen.log"), "2 21020;2 21020;");
+  repo.json(0, "lane", "drop", "--id", "x");
+  assert.equal(repo.json(0, "lane", "create", "--id", "z").port, 21010);
+});
+
+test(".worktreeinclude brings the ignored files that it lists, and no others", (t) => {
+  const repo = quick(t, {
+    ".gitignore": ".env*\ncerts/\n",
+    ".worktreeinclude": "\uFEFF# Local\r\n.env*\r\n!.env.prod\r\ncerts/\r\nnotes.txt\r\n",
+  });
+  repo.write({ ".env": "A=1", ".env.prod": "A=2", "certs/dev.pem": "pem", "notes.txt": "not ignored" });
+  const { dir } = openLane(repo, "x");
+  const present = [".env", ".env.prod", "certs/dev.pem", "notes.txt"].filter((path) => existsSync(join(dir, path)));
+  assert.deepEqual(present, [".env", "certs/dev.pem"]);
+});
+
+test("a claim has one owner for four hours, who can renew it or give it up, and a drive leaves it alone", (t) => {
+  const repo = quick(t);
+  const { run } = repo.json(3, "drive", "Edit", "--worker", "echo status: blocked");
+  const claim = (status: number, ...flags: string[]) => repo.json(status, "lane", "claim", "--id", "task", ...flags);
+  assert.equal(Math.round((Date.parse(claim(0, "--owner", "first").expires) - Date.now()) / 3_600_000), 4);
+  assert.match(claim(1, "--owner", "second").error, /belongs to first until/);
+  repo.json(0, "lane", "retry", "--id", "task");
+  assert.match(repo.lh("drive", "--run", run).stdout, /Lane task belongs to first/);
+  claim(0, "--owner", "first", "--hours", "0.000001");
+  assert.equal(claim(0, "--owner", "second").owner, "second");
+  claim(0, "--owner", "second", "--hours", "0");
+  assert.equal(repo.json(0, "lane", "status", "--id", "task").owner, undefined);
+});
+
+test("restore brings back commits, a detached HEAD, edits, new files and ignored ones", (t) => {
+  const repo = quick(t, { ".gitignore": "*.local\n" });
+  const lane = openLane(repo, "x", "--scope", "*.txt");
+  lane.commit({ "on-branch.txt": "1" });
+  lane.git("checkout", "-q", "--detach", "HEAD~");
+  lane.commit({ "detached.txt": "2" });
+  lane.write({ "a.txt": "edited\n", "new.txt": "3", "key.local": "4" });
+  const state = () => [
+    lane.git("rev-parse", "HEAD", "lh/lane/x"),
+    lane.git("status", "--porcelain", "--ignored"),
+    lane.read("a.txt"),
+  ];
+  const before = state();
+  assertError(repo.lh("lane", "restore", "--id", "x"), 2, /is open, not dropped/);
+  repo.json(0, "lane", "drop", "--id", "x", "--force");
+
+  repo.json(0, "lane", "create", "--id", "y", "--scope", "a.txt");
+  assertError(repo.lh("lane", "restore", "--id", "x"), 1, /overlaps lane y/);
+  repo.json(0, "lane", "drop", "--id", "y");
+  repo.json(0, "lane", "restore", "--id", "x");
+  assert.deepEqual(state(), before);
+});
+
+test("--abort takes a lane back to before its conflict, and keeps a half-made resolution", (t) => {
+  const { repo, lane } = conflicted(t);
+  lane.write({ "a.txt": "half\n" });
+  const { saved } = repo.json(0, "lane", "merge", "--id", "x", "--abort");
+  assert.deepEqual(
+    [lane.read("a.txt"), lane.git("status", "--porcelain"), repo.git("show", `${saved}:a.txt`)],
+    ["lane\n", "", "half"],
+  );
+  assert.equal(repo.json(0, "lane", "status", "--id", "x").next.action, "merge");
+  assertError(repo.lh("lane", "merge", "--id", "x", "--abort"), 2, /No merge is under way/);
+});
+
+test("--strategy picks a side of a conflict, or makes one commit", (t) => {
+  for (const [strategy, text] of [
+    ["ours", "target\n"],
+    ["theirs", "lane\n"],
+  ]) {
+    const { repo } = conflicted(t);
+    assert.equal(repo.json(0, "lane", "merge", "--id", "x", "--strategy", strategy).saved, undefined);
+    assert.deepEqual([repo.read("a.txt"), repo.read("b.txt")], [text, "new\n"]);
+  }
+  const repo = quick(t);
+  const lane = openLane(repo, "x", "--title", "Both files");
+  for (const name of ["b.txt", "c.txt"]) lane.commit({ [name]: name });
+  assert.equal(repo.json(0, "lane", "merge", "--id", "x", "--strategy", "squash").saved, undefined);
+  assert.equal(repo.git("log", "--format=%s"), "Both files\nchange");
+});
