@@ -228,3 +228,20 @@ test("a drive that is killed outright takes its worker along, and what that left
   assert.deepEqual([status, repo.git("diff", "--name-only", "main", branch)], ["done", "src/mul.js\ntest/mul.test.js"]);
   assert.equal(repo.git("diff", "--name-only", "main", /on branch (\S+)/.exec(stderr)[1]), "half.js");
 });
+
+test("a test that only containment breaks excuses nothing", (t) => {
+  const needy = testFile("add", 'test("adds with a key", () => assert.equal(process.env.APP_KEY && add(2, 3), 5));');
+  const repo = calc(t, { ...needy, ...config({ limits: { attempts: 1 } }) });
+  const { status, stdout } = repo
+    .at(".", { APP_KEY: "made-up" })
+    .lh("drive", "Tidy", "--worker", script(repo, "w", writes(BROKEN_ADD)).command);
+  assert.equal(status, 3);
+  assert.match(stdout, /adds with a key can pass only outside/);
+});
+
+test("a blocked lane that a person has mended is delivered", (t) => {
+  const repo = calc(t);
+  const { run } = repo.json(3, "drive", "Multiply", "--worker", "echo status: blocked");
+  repo.at(repo.json(0, "lane", "status", "--id", "task").path).write(MUL);
+  assert.equal(repo.json(0, "drive", "--run", run).outcome, "done");
+});

@@ -55,7 +55,8 @@ const HONEST = {
   "changing an expectation with the code": { ...source("add", "a + b + 1"), ...edited("5", "6") },
   "writing about skipping": edited(ASSERTION, `// test.skip("x")\n${ASSERTION} assert.ok("test.only(".length);`),
   "reformatting the config": {
-    ".agents/harness.config.json": '\uFEFF// ours\r\n{"checks": [{"run": "node --test", "name": "test",}]}\r\n',
+    ".agents/harness.config.json":
+      '\uFEFF// ours\r\n{"checks": [{"run": "node --test", "name": "test",}], "sandbox": {"write": ["../scripts"]}}\r\n',
   },
 };
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertError, config, openLane } from "./support/calc.ts";
@@ -107,4 +107,28 @@ test("--strategy picks a side of a conflict, or makes one commit", (t) => {
   for (const name of ["b.txt", "c.txt"]) lane.commit({ [name]: name });
   assert.equal(repo.json(0, "lane", "merge", "--id", "x", "--strategy", "squash").saved, undefined);
   assert.equal(repo.git("log", "--format=%s"), "Both files\nchange");
+});
+
+test("work in a submodule or a nested repository, and an edit to a copied file, survive a drop or a merge", (t) => {
+  const repo = quick(t, { ".gitignore": ".env\n" }, { lanes: { copy: [".env"] } });
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", project(t, { "s.txt": "one" }).dir, "sub");
+  repo.commit({ ".env": "A=1" });
+  const lane = openLane(repo, "x");
+  const [sub, nest] = ["sub", "nest"].map((name) => repo.at(join(lane.dir, name)));
+  sub.write({ "s.txt": "edited" });
+  assertError(repo.lh("lane", "drop", "--id", "x"), 1, /holds work/);
+  lane.write({ ".env": "A=2", "nest/n.txt": "precious" });
+  nest.git("init", "-q");
+  nest.commit();
+  repo.json(0, "lane", "drop", "--id", "x", "--force");
+  repo.json(0, "lane", "restore", "--id", "x");
+  assert.deepEqual(
+    [sub.git("status", "--porcelain"), nest.git("show", "HEAD:n.txt"), lane.read(".env")],
+    ["M s.txt", "precious", "A=2"],
+  );
+
+  rmSync(nest.dir, { recursive: true });
+  sub.commit();
+  repo.json(0, "lane", "merge", "--id", "x");
+  assert.equal(repo.at("sub").git("show", `${repo.git("rev-parse", "HEAD:sub")}:s.txt`), "edited");
 });

@@ -52,7 +52,7 @@ test("a lane that is red, stale or empty does not merge, and no branch moves", (
   const lane = openLane(repo, "work", "--scope", "src", "test");
   const branches = repo.git("show-ref", "--heads");
   repo.write(SUB);
-  assertError(merge(repo, "work"), 1, /empty.*in the checkout instead: src\/sub.js/);
+  assertError(merge(repo, "work"), 1, /empty.*in the checkout: src\/sub.js/);
   lane.write(MUL);
   lane.json(0, "check");
   lane.write(BROKEN_ADD);

@@ -31,6 +31,7 @@ export function addDrive(program: Command, context: Context): void {
         process.stderr.isTTY && process.env.TERM !== "dumb"
           ? liveDisplay(process.stderr)
           : plainDisplay(context.progress);
+      process.once("SIGINT", () => display.say(`Stopping. To go on, run lh drive --run ${run.id}`));
       const { outcome, steps, text } = await drive(repo, run, crew, display);
       context.print({ run: run.id, outcome, branch: run.branch, steps }, text, EXIT_CODES[outcome]);
     });

@@ -153,7 +153,7 @@ export async function drop(repo: Repo, { id, run, force = false }: Named & { for
     text: lines(
       `Lane ${id} is dropped`,
       describeSalvage(salvage),
-      salvage.saved && `To bring it back, run lh lane restore ${flags("--id", id, lane.run)}`,
+      (salvage.saved ?? salvage.kept) && `To bring it back, run lh lane restore ${flags("--id", id, lane.run)}`,
     ),
   };
 }

@@ -80,6 +80,12 @@ async function interrupt(signal: NodeJS.Signals): Promise<void> {
   process.exit(128 + constants.signals[signal]);
 }
 
+export function endOnSignals(): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    if (!process.listeners(signal).includes(interrupt)) process.on(signal, interrupt);
+  }
+}
+
 function readLines(
   child: Child,
   name: "stdout" | "stderr",
@@ -178,9 +184,7 @@ export async function runProcess(command: string | readonly string[], options: P
   // A child need not read its input.
   child.stdin?.on("error", () => {}).end(input);
 
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    if (!process.listeners(signal).includes(interrupt)) process.on(signal, interrupt);
-  }
+  endOnSignals();
   running.add(pid);
 
   const output = outputKeeper();

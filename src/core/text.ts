@@ -8,6 +8,12 @@ export function oneLine(text: string, length = 200): string {
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 }
 
+/** The end of the output, without the stack frames that would crowd out its cause. */
+export function gist(output: string): string {
+  const text = oneLine(output.slice(-1900).replace(/^\s+at .*/gm, ""), 2000);
+  return text.length > 300 ? text.slice(-300).replace(/^\S* /, "… ") : text;
+}
+
 export function listSome(items: readonly string[], most = 5): string {
   const shown = items.slice(0, most).join(", ");
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;

@@ -1,5 +1,5 @@
 // Settles what a drive's workers and checks may see, and whether this machine has a sandbox that holds them to it.
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -25,7 +25,9 @@ function homesOf(repo: Repo, run: Run): string {
 }
 
 function socketFolders(): string[] {
-  const listed = [...new Set(["/tmp", tmpdir()])].flatMap((folder) =>
+  // bubblewrap's own /tmp has none of them.
+  const shared = ["/tmp", tmpdir()].filter((folder) => process.platform !== "linux" || folder !== "/tmp");
+  const listed = shared.flatMap((folder) =>
     listFolder(folder).flatMap((name) => (SOCKET_FOLDER.test(name) ? join(folder, name) : [])),
   );
   return ["/run", ...listed].filter((path) => existsSync(`${path}/.`));
@@ -45,9 +47,17 @@ function describe(repo: Repo, run: Run): Containment {
   writeAtomic(gitConfig, withoutCredentials(readText(join(common, "config")) ?? ""));
   const grammars = dirname(createRequire(import.meta.url).resolve("@vscode/tree-sitter-wasm/package.json"));
   const own = ["bin", "dist", "hooks", "templates", ".github", ".claude-plugin", "plugin.json", "package.json"];
-  const hidden = [homedir(), userInfo().homedir, repo.main, run.checkout, lanesFolder(repo), ...socketFolders()];
+  const hidden = [
+    homedir(),
+    userInfo().homedir,
+    repo.main,
+    run.checkout,
+    lanesFolder(repo),
+    ...socketFolders(),
+    join(repo.state, "kept"),
+  ];
   return {
-    hidden: [...new Set(hidden.map(realPath))].filter((path) => dirname(path) !== path),
+    hidden: [...new Set(hidden.map(realPath))].filter((path) => dirname(path) !== path && path !== "/tmp"),
     readable: [
       ...[common, join(run.checkout, ".agents"), process.execPath, grammars, ...SYSTEM_FILES],
       ...own.map((name) => packagePath(name)),
@@ -73,6 +83,7 @@ async function faultOf(repo: Repo, { homes }: Containment): Promise<string | und
 /** Returns why there is no sandbox, if there is none. */
 export async function containDrive(repo: Repo, run: Run): Promise<string | undefined> {
   removeHomes(repo, run);
+  process.once("exit", () => removeHomes(repo, run));
   const containment = describe(repo, run);
   const sandbox = SANDBOXES[process.platform];
   let fault: string | undefined = sandbox ? undefined : "this system has none that lh can use";
@@ -85,10 +96,16 @@ export async function containDrive(repo: Repo, run: Run): Promise<string | undef
   return fault;
 }
 
-export function removeHomes(repo: Repo, run: Run): void {
+/** Any other end of a drive removes its homes. */
+export function wasKilled(repo: Repo, run: Run): boolean {
+  return existsSync(homesOf(repo, run));
+}
+
+function removeHomes(repo: Repo, run: Run): void {
   try {
     rmSync(homesOf(repo, run), { recursive: true, force: true, maxRetries: 3 });
+    rmdirSync(dirname(homesOf(repo, run)));
   } catch {
-    // Go makes what it downloads read-only. It is only a cache, and what is left of it does no harm.
+    // Another drive's homes may be there, and Go makes what it downloads read-only. What is left does no harm.
   }
 }

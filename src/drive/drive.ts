@@ -3,6 +3,7 @@ import { parseConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { tryLock } from "../core/lock.js";
+import { endOnSignals } from "../core/process.js";
 import { lines } from "../core/text.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
 import { adoptPapers, isApproved, readPapers } from "../flow/papers.js";
@@ -13,7 +14,7 @@ import { ensureWorktree } from "../git/worktrees.js";
 import { resumeCommand } from "../hosts/headless.js";
 import { claimOn } from "../lanes/claims.js";
 import { type Claim, laneFacts, laneKey, readLane } from "../lanes/store.js";
-import { containDrive, removeHomes } from "./containment.js";
+import { containDrive, wasKilled } from "./containment.js";
 import type { Display } from "./display.js";
 import { despiteOutages } from "./patience.js";
 import { canPerform, perform } from "./perform.js";
@@ -111,9 +112,10 @@ async function runSteps(repo: Repo, run: DrivenRun, crew: Crew, display: Display
 
 /** Makes the run fit to be driven, whatever the last drive left. */
 async function takeOver(repo: Repo, run: DrivenRun, crew: Crew, display: Display): Promise<void> {
-  await clearStaleLocks(repo, run);
-  if (endOf(repo, run)) return;
+  endOnSignals();
+  if (wasKilled(repo, run)) await clearStaleLocks(repo, run);
   const fault = await containDrive(repo, run);
+  if (endOf(repo, run)) return;
   const instead =
     "host" in crew ? "Agents get file tools in their lane and no shell, and checks" : "The worker and the checks";
   if (fault) display.say(`No sandbox: ${fault}. ${instead} run with your rights`);
@@ -145,7 +147,6 @@ export async function drive(repo: Repo, run: DrivenRun, crew: Crew, display: Dis
       ),
     };
   } finally {
-    removeHomes(repo, run);
     release();
   }
 }

@@ -16,7 +16,7 @@ import type { Agent } from "../hosts/models.js";
 import { rewindFiles } from "../lanes/rewind.js";
 import { laneVariables } from "../lanes/slots.js";
 import { type Lane, laneFacts, recordLaneFact, spentBy } from "../lanes/store.js";
-import { type Job, runWorker, type Shift } from "./worker.js";
+import { HostOutage, type Job, runWorker, type Shift } from "./worker.js";
 
 const SHORTEST_SHIFT_MS = 1000;
 const LEAST_DOLLARS = 0.01;
@@ -40,7 +40,10 @@ async function checkShift(repo: Repo, lane: Lane): Promise<string | undefined> {
   try {
     const work = await readyLaneWork(repo, lane);
     if (work.changes.length === 0) return describeEmptyLane(lane);
-    countAttempt(repo, work, (await checkWork(repo, work)).receipt);
+    const { receipt, reused } = await checkWork(repo, work);
+    // A failure that some earlier run saw may have been the machine's, and have been mended since.
+    const isOld = reused && receipt.verdict === "fail" && !lastFact(laneFacts(repo, lane), "attempt");
+    countAttempt(repo, work, isOld ? (await checkWork(repo, work, { force: true })).receipt : receipt);
     return undefined;
   } catch (error) {
     // Such as a config that the worker broke: the next one is told, and can mend it.
@@ -72,7 +75,13 @@ export async function workLane(
     brief,
     variables: laneVariables(lane),
     ...allowance(repo, lane),
-  }).finally(() => early);
+  })
+    .catch((error: unknown) => {
+      // An agent that lost its model was not cut off in the middle of a step, and the next can go on from its work.
+      if (error instanceof HostOutage) recordLaneFact(repo, lane, { type: "started", agent });
+      throw error;
+    })
+    .finally(() => early);
 
   const failure = shift.failure ? `The ${agent} ${shift.failure}` : edits ? await checkShift(repo, lane) : undefined;
   recordLaneFact(repo, lane, {

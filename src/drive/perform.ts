@@ -63,7 +63,7 @@ export async function perform(
   const lane = whichLane(repo, id, run.id);
   if (agent) {
     const saved = setAsideUnfinished(repo, lane);
-    if (saved) say(`Lane ${id} starts again. What its last worker left unfinished is on branch ${saved}`);
+    if (saved) say(`Lane ${id} starts again. What was written in it since its last worker began is on branch ${saved}`);
     const setback = await workLane(repo, run, crew, lane, { ...step, agent });
     return setback === undefined ? "done" : `refused: ${setback}`;
   }

@@ -1,17 +1,17 @@
 // Runs one agent, or the command that stands in for it, from a brief to its reply.
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
-import { readText, realPath, writeAtomic } from "../core/files.js";
+import { pathWithin, readText, realPath, writeAtomic } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { packagePath } from "../core/package.js";
 import { findProgram, type ProcessResult, runProcess, withOnPath } from "../core/process.js";
 import { currentContainment, type Needs } from "../core/sandbox/containment.js";
 import { maskSecrets } from "../core/secrets.js";
-import { oneLine } from "../core/text.js";
+import { gist, oneLine } from "../core/text.js";
 import type { Crew, Run } from "../flow/runs.js";
 import { withoutGitLocation } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
@@ -55,6 +55,7 @@ export class HostOutage extends LhError {
 const LONGEST_REPLY = 1500;
 /** A host's event is one line of JSON, with the whole reply in it. */
 const LONGEST_EVENT = 4_000_000;
+const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh)$/;
 const READERS: readonly Agent[] = ["reviewer", "scout"];
 
 /** A worker command edits. It is never asked to judge or plan, because a codemod would only run again. */
@@ -72,11 +73,26 @@ function installOf(name: string): string[] {
   return program === undefined ? [] : [/^.*?\/node_modules\//.exec(realPath(program))?.[0] ?? realPath(program)];
 }
 
-/** A command may read the files that it names, wherever they are. */
-function namedBy(command: string): string[] {
+/** A command may read the files that it names, wherever they are, and a script the files beside it. */
+function namedBy(command: string, cwd: string): string[] {
   const words = parse(command, process.env).filter((word) => typeof word === "string");
-  const paths = words.map((word) => word.replace(/^~\//, `${homedir()}/`)).filter(isAbsolute);
-  return [...installOf(words[0] ?? ""), ...paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())];
+  // What lies in the lane may be a link that a worker made.
+  const paths = words
+    .map((word) => resolve(cwd, word.replace(/^~\//, `${homedir()}/`)))
+    .filter((path) => pathWithin(cwd, path) === undefined);
+  const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  const isOwnFolder = (folder: string): boolean =>
+    !["/", "/tmp"].includes(folder) &&
+    !currentContainment()?.hidden.includes(realPath(folder)) &&
+    !basename(folder).startsWith(".");
+  return [
+    ...installOf(words[0] ?? ""),
+    ...files,
+    ...files
+      .filter((path) => SCRIPT.test(path))
+      .map(dirname)
+      .filter(isOwnFolder),
+  ];
 }
 
 function failureOf(
@@ -84,7 +100,7 @@ function failureOf(
   transcript: Transcript | undefined,
 ): string | undefined {
   if (timedOut) return "ran out of time";
-  if (exitCode !== 0) return `exited ${exitCode}: ${oneLine((transcript?.reply ?? output).slice(-300), 300)}`;
+  if (exitCode !== 0) return `exited ${exitCode}: ${gist(transcript?.reply ?? output)}`;
   if (transcript === undefined) return undefined;
   if (!transcript.finished || !transcript.reply?.trim()) return "ended without a reply";
   return statusIn(transcript.reply) === undefined
@@ -107,7 +123,7 @@ async function launch(run: Run, crew: Crew, job: Job): Promise<{ result: Process
   };
   if ("worker" in crew) {
     const command = commandOf(crew, agent) ?? "";
-    return { result: await start(command, { readable: namedBy(command) }) };
+    return { result: await start(command, { readable: namedBy(command, cwd) }) };
   }
 
   const transcript: Transcript = {};

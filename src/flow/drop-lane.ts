@@ -13,12 +13,12 @@ export async function dropLane(repo: Repo, lane: Lane, force: boolean): Promise<
   if (force) requirePerson(repo);
   return withLock(repo.state, `close-${laneKey(lane)}`, () => {
     assertLaneOpen(repo, lane);
-    const unsaved = holdsWork(repo, lane);
-    if (unsaved && !force) {
+    const work = holdsWork(repo, lane);
+    if (work && !force) {
       const hint = `Merge it, or have a person save it on a branch with lh lane drop ${flags("--id", lane.id, lane.run)} --force`;
       throw new LhError("refused", `Lane ${lane.id} holds work that is not merged`, hint);
     }
-    return closeWorktree(repo, lane, unsaved, (salvage) => {
+    return closeWorktree(repo, lane, work?.unsaved, (salvage) => {
       releaseLease(repo, lane);
       recordLaneFact(repo, lane, { type: "dropped", ...salvage });
     });

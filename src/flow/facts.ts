@@ -81,11 +81,13 @@ export function laneWorkFacts(repo: Repo, assignment: Assignment, work: Work): W
     (fact) => (fact.type === "started" || fact.type === "worked") && fact.agent !== "reviewer",
   );
   const shift = shifts.at(-1);
+  // Whoever has changed the lane since its worker failed has taken over.
+  const isMended = (lastFact(ledger, "attempt")?.tree ?? work.case.tree) !== work.case.tree;
   return {
     evidence: evidenceOf(receipt),
     empty: work.changes.length === 0,
     conflicted: untouched || (receipt?.findings.some(({ rule }) => rule === "conflict") ?? false),
-    unfinished: shift !== undefined && !(shift.type === "worked" && shift.ok),
+    unfinished: shift !== undefined && !(shift.type === "worked" && (shift.ok || isMended)),
     review: reviewState(assignment, ledger, work.patch, evidenceOf(receipt)),
     awaitsSignOff:
       parseConfig(lane.config).autonomy === "ask_all" && !approvalsOf(repo, work.patch).some(({ signOff }) => signOff),

@@ -43,9 +43,9 @@ function refusal(lane: Lane, receipt: Receipt, what: string): LhError {
   );
 }
 
-function conflictRefusal(lane: Lane, files: readonly string[]): LhError {
+function conflictRefusal(lane: Lane, files: readonly string[], remark = ""): LhError {
   const hint = `Resolve them in ${lane.path}, then run lh check ${flags("--lane", lane.id, lane.run)}`;
-  return new LhError("refused", `Lane ${lane.id} conflicts with ${lane.target} in ${listSome(files)}`, hint);
+  return new LhError("refused", `Lane ${lane.id} conflicts with ${lane.target} in ${listSome(files)}${remark}`, hint);
 }
 
 /** Throws unless the lane is done as it stands. */
@@ -124,7 +124,7 @@ async function mergeFromWorktree(
     const files = bringIn(lane, tip, strategy);
     if (files.length > 0) {
       recordLaneFact(repo, lane, { type: "conflict", files, tree: snapshot(lane.path) });
-      throw conflictRefusal(lane, files);
+      throw conflictRefusal(lane, files, isClean ? "" : ". A strategy settles only lines that both sides edited");
     }
     const merged = laneWork(repo, assignmentOf(repo, lane));
     if (isClean) carryOver(repo, lane, own.work.patch, merged.patch);
@@ -158,7 +158,8 @@ async function mergeFromCheckout(
   return { work, receipt, commit: commitTree(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, receipt)) };
 }
 
-async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<void> {
+/** Returns the branch of any edits that had to make way. */
+async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<string | undefined> {
   const { target } = lane;
   if (target === undefined) {
     throw new LhError(
@@ -171,7 +172,7 @@ async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<vo
   if (run) assertOpen(repo, run);
   if (run?.kind === "planned") assertApproved(repo, run, readPapers(repo, run));
   const choosesSides = ["ours", "theirs"].includes(strategy) && isMidMerge(repo, lane);
-  if (choosesSides || halfBrought(laneFacts(repo, lane))) undoBringing(repo, lane);
+  const setAside = choosesSides || halfBrought(laneFacts(repo, lane)) ? undoBringing(repo, lane) : undefined;
   // The lane's own check needs no turn in the queue.
   const early = await prove(repo, lane, `Lane ${lane.id} is not done`);
 
@@ -197,6 +198,7 @@ async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<vo
     });
     await fastForward(repo, target, commit);
   });
+  return setAside;
 }
 
 export interface Merged extends Salvage {
@@ -209,15 +211,17 @@ export interface Merged extends Salvage {
 /** Safe to repeat after a crash at any point. `note` is for the lanes that depend on this one. */
 export function mergeLane(repo: Repo, lane: Lane, note = "", strategy: MergeStrategy = "merge"): Promise<Merged> {
   return withLock(repo.state, `close-${laneKey(lane)}`, async () => {
+    let setAside: string | undefined;
     if (laneStatus(laneFacts(repo, lane)) !== "merged") {
       assertLaneOpen(repo, lane);
-      if (lane.kind === "write" && !hasLanded(repo, lane, laneFacts(repo, lane))) await land(repo, lane, strategy);
+      if (lane.kind === "write" && !hasLanded(repo, lane, laneFacts(repo, lane)))
+        setAside = await land(repo, lane, strategy);
       recordLaneFact(repo, lane, { type: "merged", note: maskSecrets(note) });
     }
     releaseLease(repo, lane);
     const { commit, head = commit, verified } = lastFact(laneFacts(repo, lane), "merging") ?? {};
     // Somebody may have gone on writing in the lane while it merged.
-    const salvage = head && (await closeWorktree(repo, lane, unsavedWork(repo, lane, head)));
-    return { id: lane.id, target: lane.target, commit, verified, ...salvage };
+    const { saved = setAside, kept } = head ? await closeWorktree(repo, lane, unsavedWork(repo, lane, head)) : {};
+    return { id: lane.id, target: lane.target, commit, verified, saved, kept };
   });
 }

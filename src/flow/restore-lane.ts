@@ -1,4 +1,5 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
@@ -47,6 +48,14 @@ export async function restoreLane(repo: Repo, old: Lane): Promise<Lane> {
   await makeReady(repo, lane);
   if (head && head !== tip) git(lane.path, ["checkout", "--quiet", "--force", "--detach", head]);
   if (work) replaceFiles(lane.path, snapshot(lane.path), treeOf(repo.main, work));
-  if (kept && existsSync(kept)) cpSync(kept, lane.path, { recursive: true, verbatimSymlinks: true });
+  if (kept && existsSync(kept)) {
+    // A kept repository takes the place of the submodule that was just filled.
+    for (const marker of readdirSync(kept, { recursive: true, encoding: "utf8" }).filter(
+      (path) => basename(path) === ".git",
+    )) {
+      rmSync(join(lane.path, dirname(marker)), { recursive: true, force: true });
+    }
+    cpSync(kept, lane.path, { recursive: true, verbatimSymlinks: true });
+  }
   return lane;
 }

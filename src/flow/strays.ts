@@ -7,5 +7,5 @@ import type { Lane } from "../lanes/store.js";
 export function describeEmptyLane(lane: Lane): string {
   const edited = lane.branch === undefined ? [] : changesBetween(lane.checkout, "HEAD", snapshot(lane.checkout));
   const strays = edited.map(({ path }) => path).filter(globMatcher(lane.scope.length > 0 ? lane.scope : ["**"]));
-  return `Lane ${lane.id} is empty: nothing in it changed${strays.length > 0 ? `. Changed in the checkout instead: ${listSome(strays)}` : ""}`;
+  return `Lane ${lane.id} is empty: nothing in it changed${strays.length > 0 ? `. Uncommitted in the checkout: ${listSome(strays)}` : ""}`;
 }

@@ -67,6 +67,7 @@ async function examine(
     bench: { repo, dir, base, lanes: config.lanes, force, variables },
     tree,
     baseTree,
+    origin: judged.origin,
     sides,
     inPlace,
     runsTreeAlone,

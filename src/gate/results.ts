@@ -15,7 +15,7 @@ import type { CheckResult } from "./types.js";
 /** What this process has seen for itself, which even a forced check may trust. */
 const witnessed = new Map<string, CheckResult>();
 
-function paths({ repo }: Bench, check: Check, tree: string): { id: string; result: string; log: string } {
+function paths({ repo, trusted }: Bench, check: Check, tree: string): { id: string; result: string; log: string } {
   // A test may need what a contained check is denied, so one kind of run does not answer for the other.
   const id = digest(
     VERSION,
@@ -24,7 +24,7 @@ function paths({ repo }: Bench, check: Check, tree: string): { id: string; resul
     check.run,
     check.match,
     check.report,
-    currentContainment() && "contained",
+    !trusted && currentContainment() !== undefined,
   );
   return { id, result: join(repo.state, "cache", "results", `${id}.json`), log: join(repo.state, "logs", `${id}.log`) };
 }
@@ -60,7 +60,9 @@ export async function runInPlace(bench: Bench, check: Check, tree: string): Prom
 export function runInScratch(bench: Bench, check: Check, tree: string): Promise<CheckResult> {
   if (!isCargoProject(bench.dir)) return runInClone(bench, check, tree, {});
   // Scratch copies share built dependencies. Each is filled after the last one's build, so what differs is newer.
-  const variables = { CARGO_TARGET_DIR: cargoFolder(bench.repo, "scratch") };
+  const variables = {
+    CARGO_TARGET_DIR: cargoFolder(bench.repo, !bench.trusted && currentContainment() ? "contained" : "scratch"),
+  };
   return withLock(bench.repo.state, "cargo", () => runInClone(bench, check, tree, variables));
 }
 
@@ -73,11 +75,17 @@ function besideTheLane(variables: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
 function runInClone(bench: Bench, check: Check, tree: string, variables: NodeJS.ProcessEnv): Promise<CheckResult> {
   return inScratch(bench, tree, (dir) => {
     const own = ownCodeEnvironment(dir, [bench.dir, bench.repo.main]);
-    return runCheck(check, dir, paths(bench, check, tree).log, {
-      ...besideTheLane(bench.variables),
-      ...own,
-      ...variables,
-    });
+    return runCheck(
+      check,
+      dir,
+      paths(bench, check, tree).log,
+      {
+        ...besideTheLane(bench.variables),
+        ...own,
+        ...variables,
+      },
+      bench.trusted,
+    );
   });
 }
 

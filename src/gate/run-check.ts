@@ -1,10 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Check } from "../core/config-schema.js";
 import { writeAtomic } from "../core/files.js";
 import { type ProcessResult, runProcess, withOnPath } from "../core/process.js";
-import { oneLine } from "../core/text.js";
+import { gist } from "../core/text.js";
 import { withoutGitLocation } from "../git/git.js";
 import { formatsFor } from "./formats/all.js";
 import { withEveryCargoTest } from "./formats/cargo-test.js";
@@ -26,12 +26,6 @@ function statusOf({ timedOut, exitCode }: ProcessResult, ending: string): CheckR
   if (timedOut) return "timeout";
   if (exitCode === 0) return "passed";
   return COMMAND_NOT_FOUND.includes(exitCode) || TOOL_NOT_FOUND.test(ending) ? "missing" : "failed";
-}
-
-/** The end of the output, without the stack frames that would crowd out its cause. */
-function gist(ending: string): string {
-  const text = oneLine(ending.replace(/^\s+at .*/gm, ""), 2000);
-  return text.length > 300 ? text.slice(-300).replace(/^\S* /, "… ") : text;
 }
 
 /** Through two pipes, the order of a tool's lines would be lost. */
@@ -59,10 +53,13 @@ export async function runCheck(
   dir: string,
   log: string,
   variables: NodeJS.ProcessEnv = {},
+  trusted = false,
 ): Promise<CheckResult> {
   const scratch = mkdtempSync(join(tmpdir(), "lh-reports-"));
   // As in a package script, the project's own tools come first.
-  const base = withOnPath({ ...withoutGitLocation(process.env), ...variables }, join(dir, "node_modules", ".bin"));
+  const python = process.env.VIRTUAL_ENV ? [] : [join(dir, ".venv", process.platform === "win32" ? "Scripts" : "bin")];
+  const tools = [...python.filter(existsSync), join(dir, "node_modules", ".bin")];
+  const base = tools.reduce<NodeJS.ProcessEnv>(withOnPath, { ...withoutGitLocation(process.env), ...variables });
   const project = projectIn(dir);
   const steps = stepsOf(check.run, project.read);
   const formats = formatsFor(check);
@@ -80,7 +77,7 @@ export async function runCheck(
       env: reportingEnvironment(check, base, setting, refusals),
       timeoutMs: check.timeoutSeconds * 1000,
       onLine: listener.line,
-      needs: { writable: [setting.reports, ...built] },
+      needs: trusted ? "nothing withheld" : { writable: [setting.reports, ...built] },
     });
     for (const [format, count] of refusals) {
       if (count >= MOST_REFUSALS || !format.refusal || !result.output.includes(format.refusal)) continue;

@@ -22,6 +22,8 @@ export interface Bench {
   lanes: Config["lanes"];
   /** Trust nothing that an earlier command left. */
   force: boolean;
+  /** Only the user's own code will run, so it need not be contained. */
+  trusted?: boolean;
   /** The slot and ports of the lane that is being judged. */
   variables?: NodeJS.ProcessEnv;
 }
@@ -66,7 +68,7 @@ async function fill(bench: Bench, dir: string, tree: string, earlier: Kept | und
 export async function inScratch<T>(bench: Bench, tree: string, work: (dir: string) => Promise<T>): Promise<T> {
   const path = join(bench.repo.state, "cache", "scratch.json");
   // Whoever finds the kept copy in use makes one of their own.
-  const release = bench.force ? undefined : tryLock(bench.repo.state, "scratch");
+  const release = bench.force || bench.trusted ? undefined : tryLock(bench.repo.state, "scratch");
   const found = release && readCached<Kept>(path);
   const earlier =
     found && found.packages !== "" && Date.now() - found.madeAt < LIFETIME_MS && existsSync(found.dir)

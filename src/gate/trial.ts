@@ -9,6 +9,7 @@ import { buildReports } from "./formats/report-files.js";
 import { stepsOf } from "./formats/steps.js";
 import { tapOutput } from "./formats/tap-output.js";
 import { keptResult, resultAt, runInPlace, runInScratch } from "./results.js";
+import { failsOnlyContained } from "./sandbox-only.js";
 import type { Bench } from "./scratch.js";
 import type { CheckResult, Finding } from "./types.js";
 
@@ -16,6 +17,8 @@ export interface Court {
   bench: Bench;
   tree: string;
   baseTree: string;
+  /** The commit that the whole run started from. */
+  origin: string;
   sides: Sides;
   /** False when the tree is in no folder, and has to be checked out to be run. */
   inPlace: boolean;
@@ -43,7 +46,7 @@ function meansToTest(check: Check, now: CheckResult, { before }: Sides): boolean
 }
 
 export async function tryCheck(
-  { bench, tree, baseTree, sides, inPlace, runsTreeAlone }: Court,
+  { bench, tree, baseTree, origin, sides, inPlace, runsTreeAlone }: Court,
   check: Check,
 ): Promise<Trial> {
   const run = (): Promise<CheckResult> => (inPlace ? runInPlace : runInScratch)(bench, check, tree);
@@ -82,6 +85,7 @@ export async function tryCheck(
         `${check.name} fails at the base too, with no name to excuse: mend it, or have a person make it advisory`,
       );
   }
+  if (before && excused.length > 0) findings.push(...(await failsOnlyContained(bench, check, origin, before)));
   if (excused.length > 0) notes.push(`still failing, as at the base: ${listSome(excused, 3)}`);
   return { check, now, before, findings, excused, notes };
 }

@@ -100,7 +100,7 @@ export async function prepareCheckout(
 }
 
 /** The ignored files that the config names, or .worktreeinclude does in the manner of a .gitignore. */
-function listedFiles(source: string, globs: readonly string[]): string[] {
+export function listedFiles(source: string, globs: readonly string[]): string[] {
   const hasList = existsSync(join(source, ".worktreeinclude"));
   if (globs.length === 0 && !hasList) return [];
   const ignoredBy = (rules: string): string[] =>

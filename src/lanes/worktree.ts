@@ -2,17 +2,19 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseConfig } from "../core/config.js";
+import { readText } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { lines } from "../core/text.js";
 import { git } from "../git/git.js";
-import { dependencyStamp, installDependencies, prepareCheckout } from "../git/prepare.js";
+import { dependencyStamp, installDependencies, listedFiles, prepareCheckout } from "../git/prepare.js";
 import { ask, commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import { findUnseen, ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree, removeWorktree } from "../git/worktrees.js";
+import { keepNested, nestedWork } from "./nested.js";
 import { laneVariables } from "./slots.js";
 import { type Lane, laneFacts, laneKey, recordLaneFact } from "./store.js";
 
@@ -57,7 +59,7 @@ export function currentBase(lane: Lane): string {
 export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | undefined {
   if (lane.branch === undefined) return undefined;
   const tip = findCommit(repo.main, `refs/heads/${lane.branch}`);
-  const present = existsSync(lane.path) && lastFact(laneFacts(repo, lane), "ready") !== undefined;
+  const present = isPresent(repo, lane);
   const head = present ? headCommit(lane.path) : tip;
   if (head === undefined) return undefined;
   const tree = present ? snapshot(lane.path) : treeOf(repo.main, head);
@@ -66,33 +68,41 @@ export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | unde
   return commitTree(repo.main, tree, tips, `Work left in lane ${lane.id}`);
 }
 
+const isPresent = (repo: Repo, lane: Lane): boolean =>
+  lane.branch !== undefined && existsSync(lane.path) && lastFact(laneFacts(repo, lane), "ready") !== undefined;
+
 /** What dropping the lane would lose. */
-export function holdsWork(repo: Repo, lane: Lane): string | undefined {
-  return unsavedWork(repo, lane, existsSync(lane.path) ? currentBase(lane) : lane.base);
+export function holdsWork(repo: Repo, lane: Lane): { unsaved?: string } | undefined {
+  const unsaved = unsavedWork(repo, lane, existsSync(lane.path) ? currentBase(lane) : lane.base);
+  return unsaved || (isPresent(repo, lane) && nestedWork(lane, "HEAD").length > 0) ? { unsaved } : undefined;
 }
 
 export interface Salvage {
   /** The branch that holds work which was not merged. */
   saved?: string;
-  /** The folder to which ignored files were moved. They may be secrets, so they go on no branch. */
+  /** The folder to which ignored files and nested repositories were copied. They may be secrets, so they go on no branch. */
   kept?: string;
 }
 
 const BUILD_OUTPUT = /^(?:dist|build|out|\.next)\/$/;
 
-function keepIgnored(repo: Repo, lane: Lane): string | undefined {
+/** What no commit can hold. `tree` is the lane as it stands. */
+function keepApart(repo: Repo, lane: Lane, tree: string): string | undefined {
   const baseline = lastFact(laneFacts(repo, lane), "ready")?.ignored;
-  const paths =
-    baseline && existsSync(lane.path)
-      ? findUnseen(lane.path, baseline)
-          .filter(({ content }) => content === undefined)
-          .map(({ path }) => path)
-      : [];
-  const written = paths.filter((path) => !BUILD_OUTPUT.test(path));
-  if (written.length === 0) return undefined;
+  if (!baseline || !existsSync(lane.path)) return undefined;
+  const made = findUnseen(lane.path, baseline).filter(
+    ({ path, content }) => content === undefined && !BUILD_OUTPUT.test(path),
+  );
+  const textIn = (root: string, path: string): string | undefined => readText(join(root, path));
+  const edited = listedFiles(lane.path, parseConfig(lane.config).lanes.copy).filter(
+    (path) => textIn(lane.path, path) !== textIn(lane.checkout, path),
+  );
+  const [ignored, nested] = [[...made.map(({ path }) => path), ...edited], nestedWork(lane, tree)];
+  if (ignored.length + nested.length === 0) return undefined;
   const folder = join(repo.state, "kept", `${laneKey(lane)}-${randomHex(3)}`);
-  for (const path of written)
+  for (const path of ignored)
     cpSync(join(lane.path, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
+  for (const path of nested) keepNested(lane, path, folder);
   return folder;
 }
 
@@ -112,12 +122,15 @@ export async function closeWorktree(
   const salvage =
     lane.branch === undefined
       ? {}
-      : { saved: unsaved && saveOnBranch(repo, lane, unsaved), kept: keepIgnored(repo, lane) };
+      : { saved: unsaved && saveOnBranch(repo, lane, unsaved), kept: keepApart(repo, lane, unsaved ?? "HEAD") };
   note?.(salvage);
   if (lane.branch !== undefined) await removeWorktree(repo, lane.path, lane.branch);
   return salvage;
 }
 
 export function describeSalvage({ saved, kept }: Salvage): string {
-  return lines(saved && `Its unmerged work is on branch ${saved}`, kept && `Its new ignored files are kept in ${kept}`);
+  return lines(
+    saved && `Its unmerged work is on branch ${saved}`,
+    kept && `Its ignored files and nested repositories are kept in ${kept}`,
+  );
 }

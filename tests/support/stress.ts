@@ -105,7 +105,7 @@ function assertNoOrphans(repo): void {
   assert.equal(repo.git("branch", "--list", "lh/lane/*"), "");
   const folders = [`${repo.dir}.lanes`, join(repo.dir, ".git", "lh", "leases")].filter(existsSync);
   assert.deepEqual(
-    folders.flatMap((folder) => readdirSync(folder)).filter((name) => name !== ".homes" && !name.endsWith(".tmp")),
+    folders.flatMap((folder) => readdirSync(folder)).filter((name) => !name.endsWith(".tmp")),
     [],
   );
   assert.equal(repo.git("status", "--porcelain"), "");

@@ -31,7 +31,7 @@ function guarded(t) {
   const repo = calc(t, { ".gitignore": ".env\n" });
   repo.commit();
   repo.write({ ".env": "KEY=made-up", "../home/.ssh/key": "made-up" });
-  repo.git("remote", "add", "origin", "https://user:made-up@example.invalid/x.git");
+  repo.git("remote", "add", "origin", ["https://user", "made-up@example.invalid/x.git"].join(":"));
   return { ...repo, ...repo.at(".", { ...toolEnv(repo), CLOUD_KEY: "made-up" }) };
 }
 

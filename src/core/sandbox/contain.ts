@@ -7,6 +7,17 @@ import { allowedEnvironment } from "./environment.js";
 import { furnish, SETTINGS, TOOLCHAINS } from "./home.js";
 import { behindWalls, type Wall } from "./walls.js";
 
+const TOOL_HOMES = [
+  "NVM_DIR",
+  "VOLTA_HOME",
+  "PYENV_ROOT",
+  "CONDA_PREFIX",
+  "VIRTUAL_ENV",
+  "JAVA_HOME",
+  "GOROOT",
+  "RUSTUP_HOME",
+];
+
 function homeFor({ homes }: Containment, cwd: string, role = ""): string {
   return join(homes, digest(cwd, role).slice(0, 8));
 }
@@ -35,7 +46,7 @@ export function contain(
   if (sandbox === undefined) return { command, env };
 
   const isHidden = (path: string): boolean => hidden.some((folder) => pathWithin(folder, realPath(path)));
-  const tools = [...TOOLCHAINS, ...toolsOn(env.PATH)].filter(
+  const tools = [...TOOLCHAINS, ...toolsOn(env.PATH), ...TOOL_HOMES.flatMap((name) => env[name] || [])].filter(
     (path) => isHidden(path) && pathWithin(cwd, path) === undefined && !hidden.includes(realPath(path)),
   );
   const readable = [...tools, ...containment.readable, ...(needs.readable ?? [])].filter(existsSync);
@@ -56,7 +67,7 @@ export function contain(
     ...walls("read", [join(cwd, ".git")].filter(existsSync)),
     ...Object.entries(replaced).map(([path, from]): Wall => ({ path, from, access: "read" })),
   ];
-  const temporary = join(home, "tmp");
+  const temporary = sandbox === "bubblewrap" ? "/tmp" : join(home, "tmp");
   return {
     command: behindWalls(sandbox, all, cwd, command),
     env: { ...env, HOME: home, TMPDIR: temporary, TMP: temporary, TEMP: temporary },

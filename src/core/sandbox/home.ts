@@ -1,6 +1,6 @@
 // A contained process has a home of its own, with links to the few things in the user's that it may use.
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { pathWithin, readText, realPath } from "../files.js";
 
@@ -12,7 +12,7 @@ export const TOOLCHAINS = `.nvm .volta .fnm .bun/bin .deno/bin .asdf .tool-versi
   .local/share/claude .cache/node/corepack .cache/ms-playwright .cache/pypoetry/virtualenvs .pyenv .rbenv .rvm .gem/ruby
   .rustup .cargo/bin .cargo/registry .cargo/git go/bin go/pkg/mod .sdkman/candidates .dotnet`
   .split(/\s+/)
-  .map((path) => join(homedir(), path));
+  .flatMap((path) => [...new Set([homedir(), userInfo().homedir])].map((home) => join(home, path)));
 
 /**
  * Done once for a home, before any process can have put links of its own in it. `shown` are the paths that its
@@ -29,6 +29,9 @@ export function furnish(home: string, shown: readonly string[], settings?: strin
     mkdirSync(dirname(join(home, below)), { recursive: true });
     symlinkSync(realPath(path), join(home, below));
   }
+  // Tests often commit in repositories of their own.
+  if (!linked.includes(".gitconfig"))
+    writeFileSync(join(home, ".gitconfig"), "[user]\nname = lean-harness\nemail = lh@localhost\n");
   const registries = readText(join(homedir(), ".npmrc"))?.match(/^(?:@[\w-]+:)?registry\s*=[^@\n]*$/gm);
   if (registries && !linked.includes(".npmrc")) writeFileSync(join(home, ".npmrc"), `${registries.join("\n")}\n`);
 }

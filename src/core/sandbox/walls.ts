@@ -11,8 +11,16 @@ export interface Wall {
 
 const outermostFirst = (walls: readonly Wall[]): Wall[] => [...walls].sort((a, b) => a.path.length - b.path.length);
 
+/** /tmp is a new and empty one. Of the real one, only folders that hold something with a wall of its own are shown. */
+function inTemporary(walls: readonly Wall[]): Wall[] {
+  const folders = new Set(walls.flatMap(({ path }) => /^\/tmp\/[^/]+(?=\/)/.exec(path) ?? []));
+  return [...folders]
+    .filter((path) => !walls.some((wall) => wall.path === path))
+    .map((path) => ({ path, access: "read" }));
+}
+
 function bubblewrap(walls: readonly Wall[], cwd: string): string[] {
-  const mounts = outermostFirst(walls).flatMap(({ path, access, from = path }) =>
+  const mounts = outermostFirst([...inTemporary(walls), ...walls]).flatMap(({ path, access, from = path }) =>
     access === "hidden" ? ["--tmpfs", path] : [access === "read" ? "--ro-bind" : "--bind", from, path],
   );
   // Only now, as the mounts inside them needed somewhere to go.
@@ -21,7 +29,22 @@ function bubblewrap(walls: readonly Wall[], cwd: string): string[] {
   const sealed = walls.filter(isStillHidden).flatMap(({ path }) => ["--remount-ro", path]);
   return [
     ...["bwrap", "--unshare-all", "--share-net", "--die-with-parent", "--cap-drop", "ALL"],
-    ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", ...mounts, ...sealed, "--chdir", cwd, "--"],
+    ...[
+      "--ro-bind",
+      "/",
+      "/",
+      "--dev",
+      "/dev",
+      "--proc",
+      "/proc",
+      "--tmpfs",
+      "/tmp",
+      ...mounts,
+      ...sealed,
+      "--chdir",
+      cwd,
+      "--",
+    ],
   ];
 }
 
