@@ -1,6 +1,6 @@
 // Takes demo/project from a spec to a merge with the built lh, in a scratch repository with an environment of its own.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { styleText } from "node:util";
@@ -8,14 +8,15 @@ import { styleText } from "node:util";
 const root = join(import.meta.dirname, "..");
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "lh-demo-")));
 const cwd = join(scratch, "fair-share");
+const home = join(scratch, "home");
 const { PATH, SystemRoot, ComSpec, PATHEXT } = process.env;
 const env = {
   PATH,
   SystemRoot,
   ComSpec,
   PATHEXT,
-  HOME: scratch,
-  USERPROFILE: scratch,
+  HOME: home,
+  USERPROFILE: home,
   TMPDIR: scratch,
   TEMP: scratch,
   GIT_CONFIG_NOSYSTEM: "1",
@@ -47,10 +48,8 @@ function show(program: string, args: string[], expected = 0): void {
 try {
   cpSync(join(root, "demo"), scratch, { recursive: true });
   cpSync(join(scratch, "project"), cwd, { recursive: true });
-  writeFileSync(
-    join(scratch, ".gitconfig"),
-    "[user]\nname = Demo\nemail = demo@example.invalid\n[core]\npager = cat\n",
-  );
+  mkdirSync(home);
+  writeFileSync(join(home, ".gitconfig"), "[user]\nname = Demo\nemail = demo@example.invalid\n[core]\npager = cat\n");
   for (const args of [
     ["init", "--initial-branch=main"],
     ["add", "."],

@@ -5,9 +5,8 @@ import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stripVTControlCharacters } from "node:util";
+import { LONGEST_LINE, outputKeeper } from "./output.js";
 import { currentContainment, type Needs } from "./sandbox/containment.js";
-import { maskSecrets } from "./secrets.js";
 
 export interface ProcessOptions {
   cwd: string;
@@ -32,9 +31,6 @@ export interface ProcessResult {
   output: string;
 }
 
-/** Of the start of the output, and at least as many of its end. */
-const KEPT_CHARACTERS = 4_000_000;
-const LONGEST_LINE = 8000;
 const GRACE_MS = 2000;
 const WINDOWS = process.platform === "win32";
 const running = new Set<number>();
@@ -103,36 +99,6 @@ function readLines(
     for (const line of lines) onLine(Buffer.from(line.slice(0, longestLine)).toString(), name);
   });
   stream?.on("end", () => partial && onLine?.(partial, name));
-}
-
-function outputKeeper(): { keep(text: string): void; text(): string } {
-  let head = "";
-  const tail: string[] = [];
-  let tailLength = 0;
-  let dropped = 0;
-  return {
-    keep(text) {
-      if (head.length < KEPT_CHARACTERS) head += text;
-      else {
-        tail.push(text);
-        tailLength += text.length;
-      }
-      if (tailLength < 1.25 * KEPT_CHARACTERS) return;
-      const whole = tail.splice(0).join("");
-      tail.push(whole.slice(-KEPT_CHARACTERS));
-      dropped += tailLength - KEPT_CHARACTERS;
-      tailLength = KEPT_CHARACTERS;
-    },
-    text() {
-      const [start = "", end = ""] = (dropped > 0 ? [head, tail.join("")] : [head + tail.join("")]).map((part) =>
-        maskSecrets(stripVTControlCharacters(part)),
-      );
-      if (dropped === 0) return start;
-      // Half a secret would not have been recognised, so the edges of the cut go too.
-      const note = `[lh left out about ${dropped + 2 * LONGEST_LINE} characters]`;
-      return `${start.slice(0, -LONGEST_LINE)}\n${note}\n${end.slice(LONGEST_LINE)}`;
-    },
-  };
 }
 
 type Child = EventEmitter & Pick<ChildProcess, "pid" | "stdin" | "stdout" | "stderr">;

@@ -10,6 +10,7 @@ import { runProcess } from "../core/process.js";
 import { type Containment, containFromNowOn } from "../core/sandbox/containment.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../flow/runs.js";
+import { gitFields } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
 
@@ -39,6 +40,14 @@ function withoutCredentials(config: string): string {
   return sections.join("").replace(/^\s*(?:sshCommand|askPass)\b.*/gim, "");
 }
 
+function submodulesIn(dir: string): string[] {
+  if (!existsSync(join(dir, ".gitmodules"))) return [];
+  const paths = gitFields(dir, ["ls-files", "-z", "--stage"]).flatMap(
+    (entry) => /^160000 [^\t]*\t(.*)/s.exec(entry)?.[1] ?? [],
+  );
+  return paths.flatMap((path) => [path, ...submodulesIn(join(dir, path)).map((inner) => `${path}/${inner}`)]);
+}
+
 function describe(repo: Repo, run: Run): Containment {
   const { env, read, write } = parseConfig(run.config).sandbox;
   const place = (path: string): string => resolve(run.checkout, path.replace(/^~(?=$|[\\/])/, homedir()));
@@ -65,6 +74,7 @@ function describe(repo: Repo, run: Run): Containment {
     ],
     writable: write.map(place),
     replaced: { [join(common, "config")]: gitConfig },
+    submodules: submodulesIn(run.checkout),
     variables: env,
     homes,
   };

@@ -72,3 +72,11 @@ test("the drive does nothing for a worker that is not that worker's to ask", (t)
     }`;
   repo.json(0, "drive", "Multiply", "--worker", script(repo, "w", body).command);
 });
+
+test("a worker cannot point a submodule at a repository of its own", (t) => {
+  const repo = guarded(t);
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", calc(t).dir, "libs/sub");
+  repo.commit(config({ checks: [{ name: "ok", run: "true" }] }));
+  const worker = "! (echo x > libs/sub/.git || mv libs/sub old || mv libs old) && echo ok > new.txt";
+  repo.json(0, "drive", "Edit", "--worker", worker);
+});

@@ -4,7 +4,7 @@ import { extname, join } from "node:path";
 import { remembered } from "../../core/once.js";
 import { tryGit } from "../../git/git.js";
 import type { Files } from "../files.js";
-import { upwardsFrom } from "./resolve/resolver.js";
+import { upwardsFrom } from "../paths.js";
 import type { Breach } from "./rules.js";
 
 /** An import that leaves out the ending, or names what the compiler will write, can mean several files. */

@@ -4,11 +4,11 @@ import { globMatcher } from "../../core/globs.js";
 import { groupBy } from "../../core/groups.js";
 import type { Repo } from "../../git/repo.js";
 import type { Files } from "../files.js";
+import { folderOf, nameOf } from "../paths.js";
 import { steersResolution } from "../roles.js";
 import { openSurvey, type Survey } from "../survey.js";
 import { withoutExcused } from "./absent.js";
 import { type Graph, hasImports, openGraph } from "./graph.js";
-import { folderOf, nameOf } from "./resolve/resolver.js";
 import { type Breach, findBreaches, keyOf } from "./rules.js";
 
 export interface Base {

@@ -1,5 +1,5 @@
 // Reads the files that looked likeliest, for the signals that stored words cannot give.
-import { folderOf } from "../graph/resolve/resolver.js";
+import { folderOf } from "../paths.js";
 import type { Definition } from "../read/definitions.js";
 import type { Candidate, FirstLook } from "./first-look.js";
 import { type Passages, passageReader } from "./passages.js";

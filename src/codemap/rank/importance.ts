@@ -2,8 +2,8 @@
 import { addTo } from "../../core/groups.js";
 import { exactTerm } from "../../core/term-hash.js";
 import { type Graph, type Link, openGraph } from "../graph/graph.js";
-import { folderOf, upwardsFrom } from "../graph/resolve/resolver.js";
 import { languageOf } from "../languages/all.js";
+import { folderOf, upwardsFrom } from "../paths.js";
 import type { Summary } from "../read/summary.js";
 import type { Role } from "../roles.js";
 import type { Survey } from "../survey.js";

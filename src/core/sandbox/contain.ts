@@ -33,11 +33,16 @@ function toolsOn(path = ""): string[] {
   });
 }
 
+/** A folder with a wall of its own cannot be moved. */
+function foldersDownTo(top: string, folder: string): string[] {
+  return folder === top ? [] : [folder, ...foldersDownTo(top, dirname(folder))];
+}
+
 /** The command and environment that run `command` contained. */
 export function contain(
   containment: Containment,
   command: readonly string[],
-  cwd: string,
+  folder: string,
   wanted: NodeJS.ProcessEnv,
   needs: Needs,
 ): { command: readonly string[]; env: NodeJS.ProcessEnv } {
@@ -45,6 +50,7 @@ export function contain(
   const env = allowedEnvironment(wanted, process.env, [...containment.variables, ...(needs.variables ?? [])]);
   if (sandbox === undefined) return { command, env };
 
+  const cwd = realPath(folder);
   const isHidden = (path: string): boolean => hidden.some((folder) => pathWithin(folder, realPath(path)));
   const tools = [...TOOLCHAINS, ...toolsOn(env.PATH), ...TOOL_HOMES.flatMap((name) => env[name] || [])].filter(
     (path) => isHidden(path) && pathWithin(cwd, path) === undefined && !hidden.includes(realPath(path)),
@@ -58,13 +64,23 @@ export function contain(
 
   const walls = (access: Wall["access"], paths: readonly string[]): Wall[] =>
     paths.map((path) => ({ path: realPath(path), access }));
+  const repositories = ["", ...containment.submodules]
+    .map((path) => join(cwd, path))
+    .filter((folder) => realPath(folder) === folder && existsSync(join(folder, ".git")));
   const all = [
     ...walls("hidden", [...new Set([...hidden, settings?.folder ?? ""].filter(existsSync).map(realPath))]),
     ...walls("read", readable),
     ...walls("write", [home, ...writable]),
     ...walls(needs.onlyReads ? "read" : "write", [cwd]),
-    // Whoever can write this can have git run a program the next time that lh calls it.
-    ...walls("read", [join(cwd, ".git")].filter(existsSync)),
+    // Whoever can write or swap one of these can have git run a program the next time that lh calls it.
+    ...walls(
+      "read",
+      repositories.map((folder) => join(folder, ".git")),
+    ),
+    ...walls(
+      needs.onlyReads ? "read" : "write",
+      repositories.flatMap((folder) => foldersDownTo(cwd, folder)),
+    ),
     ...Object.entries(replaced).map(([path, from]): Wall => ({ path, from, access: "read" })),
   ];
   const temporary = sandbox === "bubblewrap" ? "/tmp" : join(home, "tmp");

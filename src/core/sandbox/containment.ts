@@ -11,6 +11,8 @@ export interface Containment {
   writable: string[];
   /** Files that are shown with other content, by their path. */
   replaced: Record<string, string>;
+  /** Where the submodules are, from the top of any checkout. */
+  submodules: string[];
   /** Variables to pass on beyond the usual ones. A final `*` stands for anything. */
   variables: string[];
   /** Where each folder's processes get a home of their own. */

@@ -1,8 +1,9 @@
 // What Cargo.toml files say of the crates in this repository.
 import { parse } from "smol-toml";
 import { remembered } from "../../../core/once.js";
-import { filesNamed, folderOf, joined, type Project, upwardsFrom } from "./resolver.js";
-import { asObject, asStrings, type Json } from "./tsconfig.js";
+import { folderOf, joined, upwardsFrom } from "../../paths.js";
+import { asObject, asStrings, type Json } from "./manifests.js";
+import { filesNamed, type Project } from "./resolver.js";
 
 export interface Crates {
   /** The root file of every library. */

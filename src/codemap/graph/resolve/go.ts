@@ -1,6 +1,7 @@
 import { groupBy } from "../../../core/groups.js";
 import { once, remembered } from "../../../core/once.js";
-import { filesNamed, folderOf, joined, nearest, type Project, type Resolver, type Target } from "./resolver.js";
+import { folderOf, joined } from "../../paths.js";
+import { filesNamed, nearest, type Project, type Resolver, type Target } from "./resolver.js";
 
 const MODULE = /^\s*module\s+"?([^\s"]+)/m;
 const REQUIRED = /^\s*(?:require\s+)?"?([\w.~/-]+)"?\s+v\d/gm;

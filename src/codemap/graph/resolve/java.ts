@@ -1,6 +1,7 @@
 import { addTo } from "../../../core/groups.js";
 import { once } from "../../../core/once.js";
-import { folderOf, nameOf, nearest, type Project, type Resolver, type Target } from "./resolver.js";
+import { folderOf, nameOf } from "../../paths.js";
+import { nearest, type Project, type Resolver, type Target } from "./resolver.js";
 
 const ON_THE_JVM = /\.(?:kt|scala|groovy)$/;
 const MAKES_CLASSES = /\.(?:proto|avsc|thrift|g4|java\.in)$/;

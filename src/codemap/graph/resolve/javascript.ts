@@ -1,9 +1,11 @@
 import { isBuiltin } from "node:module";
 import { exports as exported, imports as imported } from "resolve.exports";
 import { remembered } from "../../../core/once.js";
+import { folderOf, joined } from "../../paths.js";
+import { asStrings } from "./manifests.js";
 import { findPackages, type LocalPackage } from "./packages.js";
-import { folderOf, joined, type Project, type Resolver, type Target } from "./resolver.js";
-import { aliasFor, asStrings, compilerOptionsFinder } from "./tsconfig.js";
+import type { Project, Resolver, Target } from "./resolver.js";
+import { aliasFor, compilerOptionsFinder } from "./tsconfig.js";
 
 const TYPED_FIRST = [
   ".ts",

@@ -2,9 +2,10 @@
 import { globMatcher } from "../../../core/globs.js";
 import { groupBy } from "../../../core/groups.js";
 import { once, remembered } from "../../../core/once.js";
+import { folderOf, joined, upwardsFrom } from "../../paths.js";
 import { isVendored } from "../../roles.js";
-import { filesNamed, folderOf, joined, nearest, type Project, upwardsFrom } from "./resolver.js";
-import { asObject, asStrings, type Json, readJson } from "./tsconfig.js";
+import { asObject, asStrings, type Json, readJson } from "./manifests.js";
+import { filesNamed, nearest, type Project } from "./resolver.js";
 
 export interface LocalPackage {
   folder: string;

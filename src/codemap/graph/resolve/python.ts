@@ -1,5 +1,6 @@
 import { once, remembered } from "../../../core/once.js";
-import { folderOf, joined, nameOf, type Project, type Resolver, type Target, upwardsFrom } from "./resolver.js";
+import { folderOf, joined, nameOf, upwardsFrom } from "../../paths.js";
+import type { Project, Resolver, Target } from "./resolver.js";
 
 const MODULE_ENDINGS = ["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx", ".c", ".cpp"];
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "manage.py"];

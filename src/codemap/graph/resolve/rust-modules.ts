@@ -2,7 +2,8 @@
 import { addTo } from "../../../core/groups.js";
 import { remembered } from "../../../core/once.js";
 import type { Import } from "../../languages/language.js";
-import { folderOf, joined, nameOf, type Project } from "./resolver.js";
+import { folderOf, joined, nameOf } from "../../paths.js";
+import type { Project } from "./resolver.js";
 
 export interface RustModule {
   file: string;

@@ -1,7 +1,8 @@
 import { once, remembered } from "../../../core/once.js";
 import type { Import } from "../../languages/language.js";
+import { folderOf, joined } from "../../paths.js";
 import { findCrates } from "./cargo.js";
-import { folderOf, joined, type Project, type Resolver, type Target } from "./resolver.js";
+import type { Project, Resolver, Target } from "./resolver.js";
 import { buildModuleTree, LIKELY_ROOT, type RustModule } from "./rust-modules.js";
 
 /** The modules that a path leads to, and the parts of it that name no module. */

@@ -1,7 +1,8 @@
 // The libraries that read a tsconfig read it from disk, and the base of a change is not there.
-import { parse } from "jsonc-parser";
 import { remembered } from "../../../core/once.js";
-import { folderOf, joined, type Project } from "./resolver.js";
+import { folderOf, joined } from "../../paths.js";
+import { asObject, asStrings, readJson } from "./manifests.js";
+import type { Project } from "./resolver.js";
 
 /** With every path from the top of the repository. */
 export interface CompilerOptions {
@@ -17,21 +18,6 @@ type Settings = Record<string, { value: unknown; folder: string }>;
 
 const DEEPEST_EXTENDS = 8;
 const MOST_EXTENDS = 4;
-
-export type Json = Record<string, unknown>;
-
-export function asObject(value: unknown): Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Json) : {};
-}
-
-export function asStrings(value: unknown): string[] {
-  return [value].flat().filter((one) => typeof one === "string");
-}
-
-/** Whatever can be read of it: a broken manifest is for the project's own tools to report. */
-export function readJson(project: Project, path: string): Json {
-  return asObject(parse(project.read(path) ?? ""));
-}
 
 /** `packageFolder` finds a workspace package, from which a config may be inherited. */
 export function compilerOptionsFinder(
