@@ -77,6 +77,8 @@ test("a worker cannot point a submodule at a repository of its own", (t) => {
   const repo = guarded(t);
   repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", calc(t).dir, "libs/sub");
   repo.commit(config({ checks: [{ name: "ok", run: "true" }] }));
-  const worker = "! (echo x > libs/sub/.git || mv libs/sub old || mv libs old) && echo ok > new.txt";
+  // Not mv, which copies and deletes where it cannot rename.
+  const rename = (folder) => `node -e "fs.renameSync('${folder}', 'old')"`;
+  const worker = `! (echo x > libs/sub/.git || ${rename("libs/sub")} || ${rename("libs")}) && echo ok > new.txt`;
   repo.json(0, "drive", "Edit", "--worker", worker);
 });
