@@ -1,16 +1,8 @@
 // Lanes under stress: killed drives, racing processes, and what working in parallel gains. SEED and KILLS vary the first.
 import { driveThroughKills, plannedLanes, raceForLanes, seeded, worker } from "../tests/support/stress.js";
-import { printTable, timed } from "./measure.js";
+import { printTable, timed, withCleanUp } from "./measure.js";
 
 const LANES = Array.from({ length: 8 }, (_, at) => ({ id: `part${at}` }));
-
-async function withCleanUp<T>(work: (t: object) => T | Promise<T>): Promise<T> {
-  const cleanUps: (() => void)[] = [];
-  // What a failure leaves stays, to be looked at.
-  const result = await work({ after: (cleanUp: () => void) => cleanUps.push(cleanUp) });
-  for (const cleanUp of cleanUps) cleanUp();
-  return result;
-}
 
 export async function run(): Promise<void> {
   const random = seeded(Number(process.env.SEED ?? 1));

@@ -12,6 +12,14 @@ export function inProject<T>(files: Record<string, string>, work: (repo: Project
   }
 }
 
+export async function withCleanUp<T>(work: (t: object) => T | Promise<T>): Promise<T> {
+  const cleanUps: (() => void)[] = [];
+  // What a failure leaves stays, to be looked at.
+  const result = await work({ after: (cleanUp: () => void) => cleanUps.push(cleanUp) });
+  for (const cleanUp of cleanUps) cleanUp();
+  return result;
+}
+
 export function timed(work: () => unknown): number {
   const start = performance.now();
   work();

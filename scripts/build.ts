@@ -53,10 +53,23 @@ async function buildInParts(entryPoints: Record<string, string>, options: BuildO
   return Object.keys(metafile?.inputs ?? {});
 }
 
-/** A hook is one file. Only a stop that has a run to answer for needs git and the decider. */
-const stopApart: Plugin = {
-  name: "stop-apart",
-  setup: ({ onResolve }) => onResolve({ filter: /^\.\/stop\.js$/ }, () => ({ path: "./stop.cjs", external: true })),
+/** A hook is one file. What needs git, the decider or the notes is loaded only when there is work for it. */
+const hookParts: Plugin = {
+  name: "hook-parts",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/(stop|notes)\.js$/ }, ({ path }) => ({
+      path: path.replace(".js", ".cjs"),
+      external: true,
+    })),
+};
+
+/** secretlint loads a megabyte of cryptography to open .p12 files, and lh only ever gives it text. */
+const noCertificates: Plugin = {
+  name: "no-certificates",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/index-/ }, ({ kind, importer }) =>
+      kind === "dynamic-import" && importer.includes("secretlint") ? { external: true } : undefined,
+    ),
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -64,10 +77,15 @@ mkdirSync("dist");
 writeTokenTable();
 const [inputs] = await Promise.all([
   buildInParts(
-    { cli: "src/cli/main.ts", stop: "src/hook/stop.ts", "read-worker": "src/codemap/read/worker.ts" },
-    { splitting: true },
+    {
+      cli: "src/cli/main.ts",
+      stop: "src/hook/stop.ts",
+      notes: "src/hook/notes.ts",
+      "read-worker": "src/codemap/read/worker.ts",
+    },
+    { splitting: true, plugins: [noCertificates] },
   ),
-  buildInParts({ hook: "src/hook/main.ts" }, { plugins: [stopApart] }),
+  buildInParts({ hook: "src/hook/main.ts" }, { plugins: [hookParts] }),
   buildInParts({ preload: `${INSIDE}/preload.ts` }, {}),
   build({ ...shared, entryPoints: [`${INSIDE}/node-reporter.ts`, `${INSIDE}/vitest-reporter.ts`], format: "esm" }),
 ]);

@@ -12,7 +12,7 @@ const faults = [
   ...manifestFaults(),
   ...(promptProblems.length > 0 ? promptProblems : budgetFaults()),
   ...commandFaults(),
-  ...(await secretFaults()),
+  ...secretFaults(),
 ];
 for (const fault of faults) console.error(`error: ${fault}`);
 console.log(

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Repo } from "../git/repo.js";
 
 /** What a command needs from the outside world. */
@@ -25,17 +25,26 @@ export function runOption(): Option {
 export interface Output {
   data: object;
   text: string;
+  /** For stderr. */
+  warnings?: string[];
+  exitCode?: number;
   run?: string;
   lane?: string;
 }
 
-/** Makes commander actions out of a module's functions. The module is loaded when one of them runs. */
+/**
+ * Makes commander actions out of a module's functions, which get a command's options and arguments by name.
+ * The module is loaded when one of them runs.
+ */
 export function lazyActions<Module>(context: Context, load: () => Promise<Module>) {
   return <Flags>(pick: (module: Module) => (repo: Repo, flags: Flags) => Output | Promise<Output>) =>
-    async (flags: Flags): Promise<void> => {
+    async function (this: Command): Promise<void> {
       const repo = context.repo();
-      const { data, text, ...subject } = await pick(await load())(repo, flags);
+      const named = this.registeredArguments.map((argument, at) => [argument.name(), this.processedArgs[at]]);
+      const flags = { ...Object.fromEntries(named), ...this.optsWithGlobals() };
+      const { data, text, warnings = [], exitCode, ...subject } = await pick(await load())(repo, flags);
       context.about(subject);
-      context.print(data, text);
+      context.print(data, text, exitCode);
+      for (const warning of warnings) context.progress(warning);
     };
 }

@@ -1,7 +1,6 @@
 import { type Command, CommanderError } from "commander";
 import { EXIT_CODES, errorCode, errorMessage, LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
-import { maskSecrets } from "../core/secrets.js";
 import { openRepo, type Repo } from "../git/repo.js";
 import { createProgram } from "./program.js";
 
@@ -27,7 +26,8 @@ const program = createProgram(
       return repo;
     },
     print(data, text, exitCode = 0) {
-      write(process.stdout, `${program.opts().json ? JSON.stringify(data) : text}\n`);
+      const shown = program.opts().json ? JSON.stringify(data) : text;
+      if (shown) write(process.stdout, `${shown}\n`);
       process.exitCode = exitCode;
     },
     progress: (line) => write(process.stderr, `${line}\n`),
@@ -47,7 +47,7 @@ function unjudged(): object {
   return ran?.name() === "check" && ran.parent === program ? { verdict: "unjudged", findings: [] } : {};
 }
 
-function fail(error: unknown): number {
+async function fail(error: unknown): Promise<number> {
   if (error instanceof CommanderError) {
     // Commander has printed its own message.
     if (error.exitCode && program.opts().json) write(process.stdout, `${JSON.stringify({ error: error.message })}\n`);
@@ -57,6 +57,7 @@ function fail(error: unknown): number {
     error instanceof LhError
       ? error
       : { kind: "broken" as const, hint: "Fix that if you can, then run the command again" };
+  const { maskSecrets } = await import("../core/secrets.js");
   const message = maskSecrets(errorMessage(error));
   if (program.opts().json) write(process.stdout, `${JSON.stringify({ ...unjudged(), error: message, hint })}\n`);
   write(process.stderr, `error: ${message}\nhint: ${hint}\n`);
@@ -68,11 +69,14 @@ function fail(error: unknown): number {
 async function subjectOfFailure(): Promise<object | undefined> {
   if (!repo || !ran?.options.some(({ long }) => long === "--run")) return undefined;
   const { run, lane, id } = ran.opts();
-  const { whichRun } = await import("../flow/which.js");
+  const [{ whichRun }, { maskSecretsIn }] = await Promise.all([
+    import("../flow/which.js"),
+    import("../core/secrets.js"),
+  ]);
   try {
-    return { lane: lane ?? id, run: whichRun(repo, run).id };
+    return { lane: maskSecretsIn(lane ?? id), run: whichRun(repo, run).id };
   } catch {
-    return { lane: lane ?? id };
+    return { lane: maskSecretsIn(lane ?? id) };
   }
 }
 
@@ -93,7 +97,7 @@ function logCommand(): void {
 
 async function main(): Promise<unknown> {
   const address = process.env.LH_RELAY;
-  const reply = address && (await (await import("../drive/relay-client.js")).askDrive(address, process.argv.slice(2)));
+  const reply = address && (await (await import("./relayed.js")).askDrive(address, process.argv.slice(2)));
   if (!reply) return program.parseAsync();
   write(process.stdout, reply.stdout);
   write(process.stderr, reply.stderr);
@@ -103,7 +107,7 @@ async function main(): Promise<unknown> {
 
 main()
   .catch(async (error: unknown) => {
-    process.exitCode = fail(error);
+    process.exitCode = await fail(error);
     subject ??= await subjectOfFailure();
   })
   .then(async () => {

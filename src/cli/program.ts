@@ -10,6 +10,7 @@ import { addHost } from "./host.js";
 import { addIndex } from "./index.js";
 import { addInit } from "./init.js";
 import { addLane } from "./lane.js";
+import { addMemory } from "./memory.js";
 import { addNext } from "./next.js";
 import { addPlan } from "./plan.js";
 import { addPrePush } from "./pre-push.js";
@@ -21,6 +22,7 @@ const COMMANDS = {
   drive: addDrive,
   index: addIndex,
   graph: addGraph,
+  memory: addMemory,
   init: addInit,
   "pre-push": addPrePush,
   host: addHost,

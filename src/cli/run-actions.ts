@@ -2,6 +2,7 @@
 import { LhError } from "../core/errors.js";
 import { logEvent, readEvents } from "../core/events.js";
 import { lastFact } from "../core/ledger.js";
+import { maskSecretsIn } from "../core/secrets.js";
 import { lines, oneLine } from "../core/text.js";
 import { createLane } from "../flow/create-lane.js";
 import { replayDecisions } from "../flow/decisions.js";
@@ -107,8 +108,8 @@ export async function brief(repo: Repo, flags: { run?: string }): Promise<Output
 
 export function event(repo: Repo, flags: { run?: string; type: string; name: string; durationMs?: number }): Output {
   const { id } = whichRun(repo, flags.run);
-  const { durationMs, ...fields } = flags;
+  const { durationMs, json: _, ...fields } = { json: undefined, ...flags };
   // Marked, so that no reader takes a caller's account for something that lh observed.
-  logEvent(repo.state, { ...fields, run: id, duration_ms: durationMs, reported: true });
+  logEvent(repo.state, { ...maskSecretsIn(fields), run: id, duration_ms: durationMs, reported: true });
   return { run: id, data: { id }, text: `Noted in run ${id}` };
 }

@@ -39,9 +39,9 @@ export function addRun(program: Command, context: Context): void {
   run
     .command("show")
     .description("show a run, its lanes and what comes next")
-    .argument("[id]")
+    .argument("[run]")
     .addOption(runOption())
-    .action((id: string | undefined, flags: { run?: string }) => act(({ show }) => show)({ run: id ?? flags.run }));
+    .action(act(({ show }) => show));
   run
     .command("replay")
     .description("make each of a drive's decisions again from its logged facts, and count those that differ")

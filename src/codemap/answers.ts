@@ -1,5 +1,6 @@
+import { fromJson } from "../core/packed.js";
 import type { Repo } from "../git/repo.js";
-import { fingerprint, fromJson, openCache } from "./cache.js";
+import { fingerprint, openCache } from "./cache.js";
 
 /** Asking the same question of the same tree costs one read, and loads none of the code that `work` needs. */
 export async function storedAnswer<T>(

@@ -1,7 +1,8 @@
 // What holds for every file whatever the task, focus or budget, so it is worked out once for a state of the tree.
 import { once } from "../core/once.js";
+import { fromJson } from "../core/packed.js";
 import type { Repo } from "../git/repo.js";
-import { type Cache, fingerprint, fromJson, openCache } from "./cache.js";
+import { type Cache, fingerprint, openCache } from "./cache.js";
 import type { Worktree } from "./files.js";
 import type { MappedFile } from "./rank/importance.js";
 import { declaredDerived, type Role, roleOf, steersResolution } from "./roles.js";

@@ -1,7 +1,8 @@
 // What the content of each file says, from the cache where possible. The map and the graph share it.
 import { once, remembered } from "../core/once.js";
+import { fromJson } from "../core/packed.js";
 import type { Repo } from "../git/repo.js";
-import { type Cache, fromJson, openCache } from "./cache.js";
+import { type Cache, openCache } from "./cache.js";
 import type { Content, Disk, Files } from "./files.js";
 import { extensionOf, languageOf } from "./languages/all.js";
 import type { Ties } from "./languages/language.js";

@@ -26,6 +26,8 @@ export type Severity = (typeof SEVERITIES)[number];
 
 const words = v.pipe(v.string(), v.regex(/\S/, "must not be empty"));
 const globs = v.array(words);
+// Claude Code cuts what a hook adds at 10,000 characters.
+const tokens = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2000));
 
 const check = v.strictObject({
   name: about("Names the check in findings and receipts.", words),
@@ -162,6 +164,13 @@ export const configSchema = v.strictObject({
       env: v.optional(about("More variables to pass to them. A final * stands for anything.", v.array(words)), []),
       read: v.optional(about("More files or folders that they may read, such as ~/.m2.", v.array(words)), []),
       write: v.optional(about("More that they may write.", v.array(words)), []),
+    }),
+    {},
+  ),
+  memory: v.optional(
+    v.strictObject({
+      indexTokens: v.optional(about("For the index of notes that a session starts with. 0 loads none.", tokens), 200),
+      briefTokens: v.optional(about("For the notes in a brief. 0 gives none.", tokens), 300),
     }),
     {},
   ),

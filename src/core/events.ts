@@ -1,7 +1,6 @@
 // Telemetry. Nothing is ever decided from it: the facts that decide are in the ledgers.
 import { join } from "node:path";
 import { appendRecord, readLog, type Stamped } from "./records.js";
-import { maskSecrets } from "./secrets.js";
 
 export interface Event {
   type: string;
@@ -15,12 +14,10 @@ function eventsPath(state: string, run: string | undefined): string {
   return run === undefined ? join(state, "events.ndjson") : join(state, "runs", run, "events.ndjson");
 }
 
+/** The caller masks any text that is not lh's own: most have none, and a hook has no time to load the scanner. */
 export function logEvent(state: string, event: Event): void {
   try {
-    const masked = JSON.parse(JSON.stringify(event), (_, value) =>
-      typeof value === "string" ? maskSecrets(value) : value,
-    );
-    appendRecord(eventsPath(state, event.run), masked);
+    appendRecord(eventsPath(state, event.run), event);
   } catch {
     // A full disk or a read-only repository must not fail the work that is being recorded.
   }

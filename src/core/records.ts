@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { LhError } from "./errors.js";
 import { readText, writeAtomic } from "./files.js";
 
-const FORMAT = 1;
+export const FORMAT = 1;
 
 export type Stamped<T> = T & { at: string };
 
@@ -38,9 +38,17 @@ export function readRecord<T>(path: string): T | undefined {
 }
 
 /** One synchronous write keeps writers apart, and its leading newline ends a line that a crash tore. */
-export function appendRecord(path: string, record: object): void {
+export function appendLines(path: string, lines: readonly string[], { flush = false } = {}): void {
   mkdirSync(dirname(path), { recursive: true });
-  appendFileSync(path, `\n${JSON.stringify({ v: FORMAT, at: new Date().toISOString(), ...record })}\n`);
+  appendFileSync(path, `\n${lines.join("\n")}\n`, { flush });
+}
+
+export function recordLine(record: object): string {
+  return JSON.stringify({ v: FORMAT, at: new Date().toISOString(), ...record });
+}
+
+export function appendRecord(path: string, record: object): void {
+  appendLines(path, [recordLine(record)]);
 }
 
 export function readLog<T>(path: string): Stamped<T>[] {

@@ -1,34 +1,58 @@
-const SHAPES: readonly RegExp[] = [
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[A-Za-z0-9+/=:,\s\\-]{40,8000}?-----END [A-Z ]{0,20}PRIVATE KEY-----/g,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|ctx7sk-|xox[abeprs]-|[sr]k_live_)[\w-]{20,}/g,
-  /\bnpm_[A-Za-z0-9]{36}/g,
-  /\bsk-(?:ant-|proj-)[\w-]{20,}|\bsk-[A-Za-z0-9]{32,}/g,
-  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /\bAIza[\w-]{35}/g,
-  /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,}/g,
-  /(?<=:\/\/[^\s:/@]{1,64}:)[^\s:/@$]{6,128}(?=@)/g,
-];
+// The one scanner, for notes, logs, events and journals. Nothing in the text can switch it off.
+import { once } from "./once.js";
+import { findByRuleSet } from "./secrets/rule-set.js";
+import { findByShape, type Secret } from "./secrets/shapes.js";
 
 const SECRET_NAME = /(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY|PRIVATE_KEY)$/i;
 // A shorter value is likely a placeholder such as "test", and masking that would garble ordinary text.
 const SHORTEST_VALUE = 12;
 
-let environmentSecrets: string[] | undefined;
+const secretVariables = once(() =>
+  Object.keys(process.env)
+    .filter((name) => SECRET_NAME.test(name))
+    .map((name) => ({ name, value: process.env[name] ?? "" }))
+    .filter(({ value }) => value.length >= SHORTEST_VALUE),
+);
 
-export function hasSecretShape(text: string): boolean {
-  return SHAPES.some((shape) => text.search(shape) >= 0);
+function findByValue(text: string): Secret[] {
+  const found: Secret[] = [];
+  for (const { name, value } of secretVariables()) {
+    for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length))
+      found.push({ kind: `value of ${name}`, start, end: start + value.length });
+  }
+  return found;
 }
 
-/** Hides well-known kinds of key, and the values of secret-looking variables in this environment. */
+function findSecrets(text: string): Secret[] {
+  return text.length < SHORTEST_VALUE ? [] : [findByValue, findByShape, findByRuleSet].flatMap((find) => find(text));
+}
+
+/** What kind of secret the text holds, if any. The answer never quotes it. */
+export function secretIn(text: string): string | undefined {
+  return findSecrets(text)[0]?.kind;
+}
+
 export function maskSecrets(text: string): string {
-  // Nothing shorter is taken for one, and most commands are spared compiling the patterns.
-  if (text.length < SHORTEST_VALUE) return text;
-  environmentSecrets ??= Object.keys(process.env)
-    .filter((name) => SECRET_NAME.test(name))
-    .map((name) => process.env[name] ?? "")
-    .filter((value) => value.length >= SHORTEST_VALUE);
-  return [...environmentSecrets, ...SHAPES].reduce<string>(
-    (masked, secret) => masked.replaceAll(secret, "[secret]"),
-    text,
-  );
+  let masked = "";
+  let done = 0;
+  for (const { start, end } of findSecrets(text).sort((one, other) => one.start - other.start)) {
+    if (start >= done) masked += `${text.slice(done, start)}[secret]`;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
+}
+
+/** The same for every string in a JSON value, its keys included. */
+export function maskSecretsIn<T>(value: T): T {
+  if (typeof value === "string") return maskSecrets(value) as T;
+  if (Array.isArray(value)) return value.map(maskSecretsIn) as T;
+  if (typeof value !== "object" || value === null) return value;
+  // A key such as "password" may be all that gives its value away.
+  const entries = Object.entries(value).map(([key, inner]) => [
+    maskSecrets(key),
+    typeof inner === "string" && maskSecrets(inner) === inner && secretIn(`${key}="${inner}"`)
+      ? "[secret]"
+      : maskSecretsIn(inner),
+  ]);
+  return Object.fromEntries(entries);
 }

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseConfig } from "../core/config.js";
+import { dataFolder } from "../core/data-folder.js";
 import { listFolder, readText, realPath, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
 import { runProcess } from "../core/process.js";
@@ -59,6 +60,7 @@ function describe(repo: Repo, run: Run): Containment {
   const hidden = [
     homedir(),
     userInfo().homedir,
+    dataFolder(),
     repo.main,
     run.checkout,
     lanesFolder(repo),

@@ -5,6 +5,7 @@ import { digest } from "../core/hash.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { laneBrief, reviewBrief } from "../flow/briefs.js";
 import { checkWork, countAttempt, learnBaseEarly, readyLaneWork } from "../flow/check.js";
+import { recordAttempt } from "../flow/episodes.js";
 import { mergeLane } from "../flow/merge-lane.js";
 import type { Crew, Run } from "../flow/runs.js";
 import { nextLaneStep, type Step } from "../flow/steps.js";
@@ -104,7 +105,7 @@ export async function workLane(
       ? `Nothing that mattered changed. ${lastFact(laneFacts(repo, lane), "review")?.note ?? ""}`
       : "The reviewer recorded no opinion";
     const summary = failure ?? unmoved;
-    recordLaneFact(repo, lane, {
+    recordAttempt(repo, lane, {
       type: "attempt",
       tree: lane.kind === "read" ? "" : snapshot(lane.path),
       signature: digest(summary),

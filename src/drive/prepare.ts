@@ -2,7 +2,7 @@
 import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { findProgram } from "../core/process.js";
-import { hasSecretShape } from "../core/secrets.js";
+import { secretIn } from "../core/secrets.js";
 import { refuseInWorker } from "../flow/person.js";
 import { checkPlan } from "../flow/plan-check.js";
 import { type Crew, type Run, recordRunFact, runFacts } from "../flow/runs.js";
@@ -92,6 +92,6 @@ export async function prepareDrive(
 
   const run = known ?? (await openRun(repo, request, progress));
   // A command with a key in it is used but not stored, so resuming needs it again.
-  if (!hasSecretShape(JSON.stringify(crew))) recordRunFact(repo, run, { type: "crew", crew });
+  if (!secretIn(Object.values(crew).join("\n"))) recordRunFact(repo, run, { type: "crew", crew });
   return { run, crew };
 }

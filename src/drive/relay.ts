@@ -7,7 +7,8 @@ import { packagePath } from "../core/package.js";
 import { runProcess } from "../core/process.js";
 
 export const RELAY_VARIABLE = "LH_RELAY";
-const RELAYED = /^(?:check|review|next|plan check|lane (?:brief|status|list)|run (?:brief|show|event))(?: |$)/;
+const RELAYED =
+  /^(?:check|review|next|plan check|memory put|lane (?:brief|status|list)|run (?:brief|show|event))(?: |$)/;
 const LONGEST_REQUEST = 1_000_000;
 
 export interface RelayReply {

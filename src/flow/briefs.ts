@@ -12,7 +12,8 @@ import { describeReceipt } from "../gate/summary.js";
 import { git } from "../git/git.js";
 import { openRepo, type Repo } from "../git/repo.js";
 import { diffText } from "../git/trees.js";
-import { conflictIn, type Lane, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { conflictIn, type Lane, laneFacts, laneKey, laneStatus, listLanes } from "../lanes/store.js";
+import { lessonsDue, notesOn, type Subject } from "./advice.js";
 import type { Decision } from "./decide.js";
 import { type Papers, readPapers, specFolder } from "./papers.js";
 import { type PlannedRun, recordRunFact } from "./runs.js";
@@ -22,6 +23,7 @@ import { strategyOf } from "./strategy.js";
 import { type Assignment, assignmentOf, branchWork, laneWork, mergesOf } from "./work.js";
 
 const MAP_TOKENS = 600;
+const LEADING_FILES = 3;
 const DIFF_CHARACTERS = 20_000;
 
 function section(title: string, ...body: Parameters<typeof lines>): string {
@@ -38,10 +40,16 @@ function houseRules(dir: string): string | false {
   return files.length > 0 && `House rules: ${files.join(", ")}`;
 }
 
-async function mapOf(dir: string, task: string, focus: readonly string[]): Promise<string> {
-  return section(
-    "Map, with line numbers",
-    (await buildMap(openRepo(dir), { budget: MAP_TOKENS, task, focus })).text.trimEnd(),
+/** The notes and the map. Work that may touch any file is taken to concern those that lead the map. */
+async function bearingsIn(dir: string, subject: Omit<Subject, "concerns">, focus: readonly string[]): Promise<string> {
+  const repo = openRepo(dir);
+  const map = await buildMap(repo, { budget: MAP_TOKENS, task: subject.task, focus });
+  const leading = map.files.slice(0, LEADING_FILES).map(({ path }) => path);
+  const isBounded = focus.length > 0 && !focus.includes("**");
+  const concerns = isBounded ? globMatcher(focus) : (path: string): boolean => leading.includes(path);
+  return lines(
+    section("Memory", await notesOn(repo, { ...subject, concerns })),
+    section("Map, with line numbers", map.text.trimEnd()),
   );
 }
 
@@ -115,7 +123,7 @@ export async function laneBrief(repo: Repo, lane: Lane, unattended: boolean): Pr
         `Its side: ${incoming(lane, conflict.files)}`,
       ),
     section("Last attempt", lastFact(ledger, "attempt")?.summary),
-    await mapOf(lane.path, task, assignment.lane.scope),
+    await bearingsIn(lane.path, { task, work: laneKey(lane), config: lane.config }, assignment.lane.scope),
     ending && `\n${ending}`,
   );
 }
@@ -154,7 +162,7 @@ function specText({ spec, decisions }: Papers): string {
   return lines(section("Spec", untitled(spec?.body)), section("Decisions", untitled(decisions)));
 }
 
-function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): string {
+async function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): Promise<string> {
   recordRunFact(repo, run, { type: "scribed", merges: mergesOf(repo, run).length });
   const lanes = listLanes(repo, run.id);
   const setbacks = lanes.flatMap((lane) =>
@@ -184,6 +192,7 @@ function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): string {
       [...new Set(setbacks)].slice(0, 10),
       `${setbacks.length === 0 ? "None. " : ""}Every criterion is met now.`,
     ),
+    section("Lessons due", await lessonsDue(repo)),
   );
 }
 
@@ -206,7 +215,11 @@ export async function runBrief(repo: Repo, run: PlannedRun, { action, why }: Dec
     specifying && papers.spec === undefined && section("Template", readGuide("spec")),
     !specifying && papers.lanes && section("Plan so far", JSON.stringify({ lanes: papers.lanes }), made),
     section("To put right", why, [...papers.specFaults, ...papers.planFaults], receipt && describeReceipt(receipt)),
-    await mapOf(dir, lines(run.objective, papers.spec?.body), papers.spec?.scope ?? []),
+    await bearingsIn(
+      dir,
+      { task: lines(run.objective, papers.spec?.body), work: run.id, config: run.config },
+      papers.spec?.scope ?? [],
+    ),
     `\nCheck: lh plan check ${run.spec}`,
   );
 }

@@ -13,13 +13,16 @@ import type { Repo } from "../git/repo.js";
 import { snapshot } from "../git/trees.js";
 import { leaseHere, listLeases } from "../lanes/leases.js";
 import { laneVariables } from "../lanes/slots.js";
-import { type Attempt, type Lane, recordLaneFact } from "../lanes/store.js";
+import type { Lane } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import type { Evidence } from "./decide.js";
+import { recordAttempt } from "./episodes.js";
 import { readPapers } from "./papers.js";
 import { assertOpen, openRuns, type PlannedRun, recordRunFact, runFacts, TASK_LANE } from "./runs.js";
 import { assertLaneOpen, impliedRun, onlyOne, whichLane } from "./which.js";
 import { assignmentOf, branchWork, fastWork, laneWork, looseWork, type Work } from "./work.js";
+
+const MOST_BLAMED_FILES = 5;
 
 export interface Target {
   lane?: string;
@@ -136,12 +139,14 @@ export function countAttempt(repo: Repo, { dir, lane, run }: Work, receipt: Rece
     file,
     rule === "exit-code" ? message.replace(/[\d.]+ ?m?s\b|\d{4}-[\d:.TZ_-]+/g, "") : message,
   ]);
-  const attempt: Attempt = {
+  const worked = lane ?? (run?.kind === "fast" ? run : undefined);
+  if (worked === undefined) return;
+  recordAttempt(repo, worked, {
     type: "attempt",
     tree: snapshot(dir),
     signature: digest(failures),
     summary: describeReceipt(receipt),
-  };
-  if (lane) recordLaneFact(repo, lane, attempt);
-  else if (run?.kind === "fast") recordRunFact(repo, run, attempt);
+    command: receipt.checks.find(({ name }) => name === receipt.findings[0]?.check)?.run,
+    files: [...new Set(receipt.findings.flatMap(({ file }) => file || []))].slice(0, MOST_BLAMED_FILES),
+  });
 }

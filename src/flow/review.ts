@@ -5,6 +5,7 @@ import type { Repo } from "../git/repo.js";
 import { workerRole } from "../hosts/detect.js";
 import { type Lane, laneFacts, recordLaneFact } from "../lanes/store.js";
 import { readyLaneWork } from "./check.js";
+import { recordAttempt } from "./episodes.js";
 import { unmetByReview } from "./facts.js";
 import { criterionKey } from "./spec.js";
 import { flags } from "./steps.js";
@@ -58,7 +59,7 @@ export async function reviewLane(
     const summary = approved
       ? `The reviewer approved, but did not find ${unmet.join(", ")} met`
       : `The reviewer rejected it: ${note}`;
-    recordLaneFact(repo, lane, { type: "attempt", tree, signature: digest(summary), summary });
+    recordAttempt(repo, lane, { type: "attempt", tree, signature: digest(summary), summary });
   }
   return { patch, unmet };
 }

@@ -4,9 +4,10 @@ import { lines } from "../core/text.js";
 import type { Repo } from "../git/repo.js";
 import type { HostName } from "../hosts/detect.js";
 import { type Agent, modelFor } from "../hosts/models.js";
-import type { Lane } from "../lanes/store.js";
+import { type Lane, laneKey, readLane } from "../lanes/store.js";
 import { type Action, type Decision, decide, decideLane, needsPerson } from "./decide.js";
 import { logDecision } from "./decisions.js";
+import { rememberEscalation } from "./episodes.js";
 import { gatherFacts, gatherLane } from "./facts.js";
 import { endOf, type Run } from "./runs.js";
 
@@ -81,11 +82,18 @@ export function nextSteps(repo: Repo, run: Run, host: HostName | undefined, busy
   const facts = gatherFacts(repo, run, busy);
   const decisions = decide(facts);
   if (busy) logDecision(repo, run, { facts, decisions });
+  for (const { action, lane, why } of decisions) {
+    const worked = action === "escalate" && (lane ? readLane(repo, laneKey({ id: lane, run: run.id })) : run);
+    if (worked && why) rememberEscalation(repo, worked, why);
+  }
   return decisions.map((decision) => toStep(decision, run, run.checkout, host));
 }
 
 export function nextLaneStep(repo: Repo, lane: Lane, run: Run | undefined, host?: HostName): Step {
-  return toStep(decideLane(gatherLane(repo, lane), parseConfig(lane.config).limits), run, lane.checkout, host);
+  const decision = decideLane(gatherLane(repo, lane), parseConfig(lane.config).limits);
+  // A run's lanes are seen to with the run.
+  if (!run && decision.action === "escalate" && decision.why) rememberEscalation(repo, lane, decision.why);
+  return toStep(decision, run, lane.checkout, host);
 }
 
 export function describeStep({ action, lane, why, agent, model, command, person }: Step): string {

@@ -28,7 +28,7 @@ export interface ReadFile {
   preload?(paths: readonly string[]): void;
 }
 
-function withScratchIndex<T>(work: (env: { GIT_INDEX_FILE: string }) => T): T {
+export function withScratchIndex<T>(work: (env: { GIT_INDEX_FILE: string }) => T): T {
   const folder = mkdtempSync(join(tmpdir(), "lh-index-"));
   try {
     return work({ GIT_INDEX_FILE: join(folder, "index") });
@@ -133,7 +133,7 @@ export function replaceFiles(dir: string, from: string, to: string): void {
   });
 }
 
-function blobTexts(cwd: string, ids: readonly string[]): [id: string, text: string][] {
+export function blobTexts(cwd: string, ids: readonly string[]): [id: string, text: string][] {
   const output = gitBytes(cwd, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
   let at = 0;
   return ids.map((id) => {
@@ -147,7 +147,7 @@ function blobTexts(cwd: string, ids: readonly string[]): [id: string, text: stri
 
 type Listing = () => Map<string, string>;
 
-function listBlobs(cwd: string, tree: string): Map<string, string> {
+export function listBlobs(cwd: string, tree: string): Map<string, string> {
   const blobs = new Map<string, string>();
   for (const entry of gitFields(cwd, ["ls-tree", "-r", "-z", "--full-tree", tree])) {
     const tab = entry.indexOf("\t");

@@ -29,6 +29,7 @@ function needsPerson(args: readonly string[]): boolean {
   const [command, subcommand] = args.filter((arg) => !arg.startsWith("-"));
   if (command === "drive") return hasFlag(args, "--worker") || hasFlag(args, "--reviewer");
   if (command === "lane") return subcommand === "drop" && hasFlag(args, "--force");
+  if (command === "memory") return subcommand === "sync" || subcommand === "promote";
   if (command === "init") return hasFlag(args, "--grant");
   return command === "approve";
 }

@@ -39,6 +39,9 @@ export interface Attempt {
   /** Equal for attempts that failed in the same way. */
   signature: string;
   summary: string;
+  /** The check that failed, and the files that it blamed. */
+  command?: string;
+  files?: string[];
   /** The agent said that it cannot go on. */
   gaveUp?: boolean;
 }

@@ -1,8 +1,8 @@
 // What ranking needs to know of every file, as numbers that are used where they lie. The definitions follow as JSON,
 // and are decoded only for the files that are shown.
 import { crc32 } from "node:zlib";
+import { fromJson } from "../../core/packed.js";
 import { exactTerm } from "../../core/term-hash.js";
-import { fromJson } from "../cache.js";
 import type { Ties } from "../languages/language.js";
 import type { Definition } from "./definitions.js";
 import type { Outline } from "./outline.js";
