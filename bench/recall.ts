@@ -45,7 +45,7 @@ export async function run([notesPath, queriesPath]: string[]): Promise<void> {
       const peer = new MiniSearch({ fields: ["text"] });
       peer.addAll(samples);
       for (const { query, relevant } of queries.get(group) ?? []) {
-        const ours = Array.from(recall(repo.dir, shown, { query }).entries(), ({ title }) => idOf.get(title));
+        const ours = Array.from(recall(repo.dir, shown, { query, most: 10 }).entries(), ({ title }) => idOf.get(title));
         [ours, peer.search(query).map(({ id }) => id)].forEach((ids, at) => {
           const found = (depth: number): number => relevant.filter((id) => ids.slice(0, depth).includes(id)).length;
           Object.values(shares)[at]?.push(DEPTHS.map((depth) => found(depth) / relevant.length));

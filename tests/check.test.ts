@@ -250,10 +250,10 @@ test("a secret in a check's output reaches neither the model nor the disk", (t) 
   const token = `ghp_${"a1B2".repeat(9)}`;
   const repo = calc(t);
   repo.write(
-    testFile("add", `${ADD_TEST}\ntest("leaks", () => { throw new Error("${token} " + process.env.DB_PASSWORD); });`),
+    testFile("add", `${ADD_TEST}\ntest("leaks", () => { throw new Error("${token} " + process.env.DB_SECRET); });`),
   );
 
-  const { stdout } = repo.at(".", { DB_PASSWORD: "correct-horse-battery" }).lh("check");
+  const { stdout } = repo.at(".", { DB_SECRET: "correct-horse-battery" }).lh("check");
 
   const log = readFileSync(/log: (.+)/.exec(stdout)[1], "utf8");
   for (const text of [stdout, log]) {

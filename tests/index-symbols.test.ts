@@ -76,7 +76,7 @@ test("CommonJS exports, prototypes, wrappers and the insides of long closures sh
 test("no string's value is ever printed", (t) => {
   const source = [
     'export const KEY = "hunter2", TYPED: "hunter2" = `hunter2`;',
-    'export function connect(user: string, quote = /"/, password = "hunter2", token = `hunter2`) {}',
+    'export function connect(user: string, quote = /"/, login = "hunter2", token = `hunter2`) {}',
     'export class Client extends withKey("hunter2") { @Header("hunter2") send(/* hunter2 */) {} "hunter2"() {} }',
     'export enum Keys { Live = "hunter2" }',
     'export const { fallback = "hunter2" } = process.env;',
@@ -86,7 +86,7 @@ test("no string's value is ever printed", (t) => {
   ];
   const repo = project(t, { "a.ts": source.join("\n"), ".env": "KEY=hunter2" });
   const { stdout } = repo.lh("index", "--task", "hunter2");
-  assert.match(stdout, /^2 connect\(user: string, quote = …, password = …, token = …\)$/m);
+  assert.match(stdout, /^2 connect\(user: string, quote = …, login = …, token = …\)$/m);
   assert.doesNotMatch(stdout + repo.lh("index", "--json").stdout, /hunter/);
 });
 

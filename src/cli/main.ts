@@ -1,4 +1,5 @@
 import { type Command, CommanderError } from "commander";
+import { settleEngine } from "../core/engine.js";
 import { EXIT_CODES, errorCode, errorMessage, LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
 import { openRepo, type Repo } from "../git/repo.js";
@@ -26,8 +27,7 @@ const program = createProgram(
       return repo;
     },
     print(data, text, exitCode = 0) {
-      const shown = program.opts().json ? JSON.stringify(data) : text;
-      if (shown) write(process.stdout, `${shown}\n`);
+      write(process.stdout, `${program.opts().json ? JSON.stringify(data) : text}\n`);
       process.exitCode = exitCode;
     },
     progress: (line) => write(process.stderr, `${line}\n`),
@@ -113,6 +113,7 @@ main()
   .then(async () => {
     logCommand();
     await flushed;
-    // Left to itself, Node would first wait for the engine to finish optimising code that will not run again.
+    settleEngine();
+    // Left to itself, Node would first wait for the engine to optimise WebAssembly that will not run again.
     process.exit();
   });

@@ -3,7 +3,7 @@ import { lines } from "../core/text.js";
 import type { Repo } from "../git/repo.js";
 import { workerRole } from "../hosts/detect.js";
 import { ADVICE, describeEntry, describeTitle } from "../memory/describe.js";
-import { type Entry, entryMaker, newestFirst, type Recalled, recall } from "../memory/recall.js";
+import { type Entry, entryMaker, newest, type Recalled, recall } from "../memory/recall.js";
 import type { Shard } from "../memory/shard-names.js";
 import { countUnsynced, describeFaults, describeUnsynced } from "../memory/standing.js";
 import { findNote, type Memory, openMemory } from "../memory/store.js";
@@ -52,7 +52,11 @@ export async function get(repo: Repo, { ids, query, shard, limit, explain }: Get
     const marked = entries.map((entry) => ({ ...entry, hidden: memory.hidden.has(entry.id) }));
     return withStanding(repo, memory, { data: { entries: marked }, text: lines(ADVICE, whole) });
   }
-  const { total, entries: ranked } = recall(repo.root, memory.shown, { query: query?.trim() || undefined, shard });
+  const { total, entries: ranked } = recall(repo.root, memory.shown, {
+    query: query?.trim() || undefined,
+    shard,
+    most: limit,
+  });
   const entries: Recalled[] = [];
   for (const entry of limit > 0 ? ranked() : []) if (entries.push(entry) === limit) break;
   const items = entries.map((entry) => lines(describeEntry(entry, LONGEST_RECALLED_BODY), explain && explained(entry)));
@@ -74,8 +78,7 @@ export async function list(repo: Repo, { shard, limit, personal, all, json }: Li
   const memory = await openVisibleMemory(repo);
   const notes = all ? [...memory.records.values()].filter((card) => !card.is("forget")) : memory.shown;
   const cards = notes.filter((card) => (!shard || card.shard === shard) && (!personal || card.store === "personal"));
-  const entries = newestFirst(cards)
-    .slice(0, limit ?? (json ? undefined : LISTED))
+  const entries = newest(cards, limit ?? (json ? cards.length : LISTED))
     .map(entryMaker(repo.root))
     .map((entry) => (all ? { ...entry, hidden: memory.hidden.has(entry.id) } : entry));
   const left = cards.length - entries.length;
@@ -93,7 +96,9 @@ export async function context(
   const [memory, { packNotes }] = await Promise.all([openVisibleMemory(repo), import("../memory/pack.js")]);
   const concerns = flags.files && (await import("../core/globs.js")).globMatcher(flags.files);
   const packed = packNotes(
-    recall(repo.root, memory.shown, { query: flags.query?.trim() || undefined, concerns }),
+    repo.root,
+    memory.shown,
+    { query: flags.query?.trim() || undefined, concerns },
     flags.budget,
   );
   const warnings = packed.text ? [] : [packed.truncated ? "The budget has no room for a note" : "No note matches"];

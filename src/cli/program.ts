@@ -3,6 +3,7 @@ import { VERSION } from "../core/version.js";
 import { addApprove } from "./approve.js";
 import { addCheck } from "./check.js";
 import type { Context } from "./context.js";
+import { addDoctor } from "./doctor.js";
 import { addDrive } from "./drive.js";
 import { addGraph } from "./graph.js";
 import { addGuide } from "./guide.js";
@@ -24,6 +25,7 @@ const COMMANDS = {
   graph: addGraph,
   memory: addMemory,
   init: addInit,
+  doctor: addDoctor,
   "pre-push": addPrePush,
   host: addHost,
   run: addRun,

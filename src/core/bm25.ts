@@ -14,14 +14,25 @@ export interface Bm25Options {
 export interface Matches {
   /** The number of terms in each document. */
   sizes: Float64Array;
+  total: number;
   /** For each term, pairs of a document's position and the count there. */
   places: Map<number, number[]>;
 }
 
+/** An array, or anything that makes each bag when it is asked for. */
+export type Bags = Pick<readonly TermBag[], "length" | "at">;
+
 const FILTER_MASK = 2 ** 16 - 1;
 
+/** Apart, because the engine optimises a small function long before a search is over. */
+function nextCandidate(bag: TermBag, from: number, mayBeWanted: Uint8Array): number {
+  let at = from;
+  while (at < bag.length && mayBeWanted[((bag[at] as number) >>> COUNT_BITS) & FILTER_MASK] === 0) at++;
+  return at;
+}
+
 /** One pass over the documents. It serves any query whose terms are among those of this one. */
-export function findTerms(query: Query, documents: readonly TermBag[]): Matches {
+export function findTerms(query: Query, documents: Bags): Matches {
   const places = new Map<number, number[]>();
   const mayBeWanted = new Uint8Array(FILTER_MASK + 1);
   for (const term of query.keys()) {
@@ -29,16 +40,17 @@ export function findTerms(query: Query, documents: readonly TermBag[]): Matches 
     mayBeWanted[term & FILTER_MASK] = 1;
   }
   const sizes = new Float64Array(documents.length);
+  let total = 0;
   for (let position = 0; position < documents.length; position++) {
-    const bag = documents[position] as TermBag;
+    const bag = documents.at(position) as TermBag;
     sizes[position] = bag[0] ?? 0;
-    for (let at = 1; at < bag.length; at++) {
+    total += bag[0] ?? 0;
+    for (let at = nextCandidate(bag, 1, mayBeWanted); at < bag.length; at = nextCandidate(bag, at + 1, mayBeWanted)) {
       const entry = bag[at] as number;
-      if (mayBeWanted[(entry >>> COUNT_BITS) & FILTER_MASK] === 0) continue;
       places.get(entry >>> COUNT_BITS)?.push(position, entry & MOST_COUNTED);
     }
   }
-  return { sizes, places };
+  return { sizes, total, places };
 }
 
 /** The same for many short documents that are not worth storing, given as the lines of one text. */
@@ -57,7 +69,7 @@ export function findTermsInLines(query: Query, lines: readonly string[]): Matche
     if (pairs?.at(-2) === position) pairs.push((pairs.pop() as number) + 1);
     else pairs?.push(position, 1);
   }
-  return { sizes, places };
+  return { sizes, total: sizes.reduce((sum, size) => sum + size, 0), places };
 }
 
 export function rarity({ sizes, places }: Matches, term: number): number {
@@ -68,7 +80,7 @@ export function rarity({ sizes, places }: Matches, term: number): number {
 /** The Okapi BM25 score of each document, 0 where no term matches. */
 export function bm25(query: Query, matches: Matches, { k1 = 1.2, b = 0.75 }: Bm25Options = {}): Float64Array {
   const { sizes } = matches;
-  const averageSize = sizes.reduce((sum, size) => sum + size, 0) / sizes.length;
+  const averageSize = matches.total / sizes.length;
   const scores = new Float64Array(sizes.length);
   for (const [term, weight] of query) {
     const places = matches.places.get(term) ?? [];

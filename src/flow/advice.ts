@@ -6,7 +6,7 @@ import { memoryBudgets } from "../memory/budgets.js";
 import { describeEntry } from "../memory/describe.js";
 import { ripeSubjects } from "../memory/lessons.js";
 import { packNotes } from "../memory/pack.js";
-import { entryMaker, recall } from "../memory/recall.js";
+import { entryMaker } from "../memory/recall.js";
 import { type Card, openMemory } from "../memory/store.js";
 
 const MOST_SUBJECTS = 2;
@@ -32,8 +32,8 @@ export interface Subject {
 export function notesOn(repo: Repo, { task, concerns, work, config }: Subject): Promise<string> {
   return fromTeamNotes(repo, (shown) => {
     const others = shown.filter((card) => !card.is("episode") || card.read().work !== work);
-    const recalled = recall(repo.root, others, { query: task, concerns, unasked: true });
-    return packNotes(recalled, memoryBudgets(config).briefTokens).text;
+    return packNotes(repo.root, others, { query: task, concerns, unasked: true }, memoryBudgets(config).briefTokens)
+      .text;
   });
 }
 

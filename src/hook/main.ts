@@ -2,6 +2,7 @@
 // it does not need. It always exits 0 and decides through JSON: any other exit makes Copilot deny the tool.
 import { readFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { settleEngine } from "../core/engine.js";
 import { errorMessage } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
 import { sessionRuns } from "../flow/runs.js";
@@ -70,4 +71,6 @@ async function main(event: string): Promise<void> {
 }
 
 // Every gate holds without hooks, so one that breaks must not take the session with it.
-main(process.argv[3] ?? "").catch((error: unknown) => writeSync(2, `lh hook: ${errorMessage(error)}\n`));
+main(process.argv[3] ?? "")
+  .catch((error: unknown) => writeSync(2, `lh hook: ${errorMessage(error)}\n`))
+  .finally(settleEngine);

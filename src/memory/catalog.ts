@@ -3,6 +3,7 @@
 import { crc32 } from "node:zlib";
 import { fromJson, readPacked, toBytes, writePacked } from "../core/packed.js";
 import { bagOf } from "../core/terms.js";
+import type { Log } from "./log.js";
 import { hiddenBy, type MemoryRecord, readLine, wordsOf } from "./record.js";
 import { SHARD_NAMES } from "./shard-names.js";
 import { countNoteTerms } from "./words.js";
@@ -12,6 +13,7 @@ export const ROW = { start: 0, end: 1, seconds: 2, traits: 3, terms: 4, size: 5 
 export const TRAITS = { shard: 7, pinned: 8, episode: 16, cites: 32, forget: 64 } as const;
 
 const LONGEST_TAIL_BYTES = 16_384;
+const CHECKED_BYTES = 2 ** 19;
 const NEWLINE = 10;
 
 export interface Catalog {
@@ -21,10 +23,12 @@ export interface Catalog {
   /** Each row's bag of terms, end to end. */
   terms: Uint32Array;
   hides: string[];
-  faults: { start: number; cause: string }[];
+  faults: { line: number; cause: string }[];
+  /** The line breaks in the log up to the end of this part. */
+  lines: number;
 }
 
-type Head = Omit<Catalog, "rows" | "terms"> & { covered: number; checksum: number };
+type Head = Omit<Catalog, "rows" | "terms"> & { covered: number; checksum: string };
 
 function traitsOf(record: MemoryRecord): number {
   if (record.type === "forget") return TRAITS.forget;
@@ -47,51 +51,57 @@ function joined(parts: readonly Uint32Array[]): Uint32Array {
   return whole;
 }
 
-function readPart(log: Buffer, from: number, to: number): Catalog {
-  const { ids, hides, faults }: Omit<Catalog, "rows" | "terms"> = { ids: [], hides: [], faults: [] };
+/** `offset` is where these bytes lie in their log. */
+function readPart(bytes: Buffer, offset: number, before: Catalog | undefined): Catalog {
+  let lines = before?.lines ?? 0;
+  const { ids, hides, faults }: Pick<Catalog, "ids" | "hides" | "faults"> = { ids: [], hides: [], faults: [] };
   const rows: number[] = [];
   const bags: Uint32Array[] = [];
-  for (let start = from, end = from; start < to; start = end + 1) {
-    end = log.indexOf(NEWLINE, start);
-    if (end < 0) end = to;
-    const line = log.toString("utf8", start, end).trim();
+  for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
+    end = bytes.indexOf(NEWLINE, start);
+    if (end < 0) end = bytes.length;
+    const line = bytes.toString("utf8", start, end).trim();
+    lines++;
     if (line === "") continue;
     const record = readLine(line);
     if (typeof record === "string") {
-      faults.push({ start, cause: record });
+      faults.push({ line: lines, cause: record });
       continue;
     }
     const bag = bagOf(countNoteTerms(record.type === "note" ? wordsOf(record) : ""));
     const hidden = hiddenBy(record);
     if (hidden) hides.push(hidden);
     ids.push(record.id);
-    rows.push(start, end, Math.max(0, Date.parse(record.at) / 1000), traitsOf(record), bag.length);
+    rows.push(offset + start, offset + end, Math.max(0, Date.parse(record.at) / 1000), traitsOf(record), bag.length);
     bags.push(bag);
   }
-  return { ids, rows: Uint32Array.from(rows), terms: joined(bags), hides, faults };
+  return { ids, rows: Uint32Array.from(rows), terms: joined(bags), hides, faults, lines };
 }
 
 function wordsIn(bytes: Uint8Array): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
-/** A log that was edited, and not only added to, no longer fits its catalog. */
-function load(log: Buffer, cache: string): (Catalog & Head) | undefined {
+/** Tells a log that was edited from one that was only added to. An edit further back shifts these bytes. */
+function checksumOf(log: Log, covered: number): string {
+  return `${log.identity} ${crc32(log.slice(Math.max(0, covered - CHECKED_BYTES), covered))}`;
+}
+
+function load(log: Log, cache: string): (Catalog & Head) | undefined {
   const [rows, terms, head] = ["rows", "terms", "head"].map(readPacked(cache).valueOf);
   if (!rows || !terms || !head) return undefined;
   const stored = { ...fromJson<Head>(head), rows: wordsIn(rows), terms: wordsIn(terms) };
-  return stored.covered <= log.length && crc32(log.subarray(0, stored.covered)) === stored.checksum
-    ? stored
-    : undefined;
+  return stored.covered <= log.size && checksumOf(log, stored.covered) === stored.checksum ? stored : undefined;
 }
 
-function save(log: Buffer, cache: string, parts: readonly Catalog[], covered: number): void {
+function save(log: Log, cache: string, parts: readonly Catalog[], covered: number): void {
   const head: Head = {
     ids: parts.flatMap(({ ids }) => ids),
     hides: parts.flatMap(({ hides }) => hides),
     faults: parts.flatMap(({ faults }) => faults),
+    lines: parts.at(-1)?.lines ?? 0,
     covered,
-    checksum: crc32(log.subarray(0, covered)),
+    checksum: checksumOf(log, covered),
   };
   const values = {
     rows: joined(parts.map(({ rows }) => rows)),
@@ -102,12 +112,13 @@ function save(log: Buffer, cache: string, parts: readonly Catalog[], covered: nu
 }
 
 /** The parts that cover the log, in order. */
-export function catalogOf(log: Buffer, cache: string): Catalog[] {
-  const stored = log.length > LONGEST_TAIL_BYTES ? load(log, cache) : undefined;
+export function catalogOf(log: Log, cache: string): Catalog[] {
+  const stored = log.size > LONGEST_TAIL_BYTES ? load(log, cache) : undefined;
   const from = stored?.covered ?? 0;
+  const tail = log.slice(from, log.size);
   // The last line may still be being written.
-  const whole = log.lastIndexOf(NEWLINE) + 1;
-  const parts = [...(stored ? [stored] : []), readPart(log, from, whole)];
-  if (whole - from > LONGEST_TAIL_BYTES) save(log, cache, parts, whole);
-  return [...parts, readPart(log, whole, log.length)];
+  const whole = tail.lastIndexOf(NEWLINE) + 1;
+  const parts = [...(stored ? [stored] : []), readPart(tail.subarray(0, whole), from, stored)];
+  if (whole > LONGEST_TAIL_BYTES) save(log, cache, parts, from + whole);
+  return [...parts, readPart(tail.subarray(whole), from + whole, parts.at(-1))];
 }

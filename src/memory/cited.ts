@@ -1,5 +1,4 @@
 // The files that a note cites, and whether they have changed since.
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LhError } from "../core/errors.js";
@@ -21,7 +20,8 @@ function contentOf(root: string, path: string): string | undefined {
   if (!entry.isFile()) return "folder";
   if (entry.size > LARGEST_READ_BYTES) return `${entry.size} bytes`;
   const text = readFileSync(place, "latin1").replaceAll("\r\n", "\n");
-  return createHash("sha256").update(text, "latin1").digest("hex").slice(0, 12);
+  // Loaded only now, as most recalls read no file.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text, "latin1").digest("hex").slice(0, 12);
 }
 
 export function digestFile(root: string, path: string): string {

@@ -30,8 +30,11 @@ export function makeNote(id: string, given: Draft): Note {
   const tags = [...new Set(given.tags?.map((tag) => tag.trim().toLowerCase()).filter(Boolean))];
   const draft: Draft = {
     ...given,
-    title: given.title.replace(/\s+/g, " ").trim(),
-    body: given.body.replace(/\r\n?/g, "\n").trim(),
+    title: given.title.replace(/[\s\0]+/g, " ").trim(),
+    body: given.body
+      .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+      .replaceAll("\0", "")
+      .trim(),
     tags: tags.length > 0 ? tags : undefined,
     files: Object.keys(given.files ?? {}).length > 0 ? given.files : undefined,
     pinned: given.pinned || undefined,

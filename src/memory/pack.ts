@@ -2,7 +2,7 @@
 import { count, lines, oneLine } from "../core/text.js";
 import { countTokens } from "../core/tokens.js";
 import { ADVICE, describeEntry, describeTitle, LONGEST_BODY } from "./describe.js";
-import { type Entry, entryMaker, newestFirst, type Recall, recall } from "./recall.js";
+import { type Entry, entryMaker, newest, type Question, recall } from "./recall.js";
 import type { Card } from "./store.js";
 
 export interface Packed {
@@ -20,23 +20,28 @@ interface Layout {
   foot(left: number, shortened: boolean): string | false;
 }
 
+const LEAST_NOTE_TOKENS = 15;
 const MOST_MISSES = 5;
 const ASK = 'lh memory get --query "<words>"';
 
 function pack(wanted: Iterable<Entry>, total: number, budget: number, { head, forms, foot }: Layout): Packed {
   const chosen: { entry: Entry; text: string; whole: boolean }[] = [];
   let room = budget - countTokens(`${head}\n`);
+  const footTokens = countTokens(`${foot(total, true) || ""}\n`);
   let misses = 0;
   for (const entry of wanted) {
     const [fullest, ...shorter] = forms(entry);
-    // Room is kept for the last line, unless this note is the last and that line may not be needed.
-    const kept = chosen.length + 1 === total ? 0 : countTokens(`${foot(total, true) || ""}\n`);
-    const text = [fullest, ...shorter].find((form) => countTokens(`${form}\n`) + kept <= room);
-    if (text === undefined) {
+    // The last line may not be needed after the last note.
+    const kept = chosen.length + 1 === total ? 0 : footTokens;
+    const fitting = [fullest, ...shorter]
+      .map((text = "") => ({ text, tokens: countTokens(`${text}\n`) }))
+      .find(({ tokens }) => tokens + kept <= room);
+    if (fitting === undefined) {
       if (++misses === MOST_MISSES) break;
       continue;
     }
-    room -= countTokens(`${text}\n`);
+    const { text, tokens } = fitting;
+    room -= tokens;
     chosen.push({ entry, text, whole: text === fullest && entry.body.length <= LONGEST_BODY });
   }
   // Tokens can join across lines, so only a count of the whole is exact.
@@ -51,7 +56,13 @@ function pack(wanted: Iterable<Entry>, total: number, budget: number, { head, fo
   }
 }
 
-export function packNotes({ entries, total }: Recall, budget: number): Packed {
+export function packNotes(
+  root: string,
+  shown: readonly Card[],
+  question: Omit<Question, "most">,
+  budget: number,
+): Packed {
+  const { entries, total } = recall(root, shown, { ...question, most: Math.ceil(budget / LEAST_NOTE_TOKENS) });
   return pack(entries(), total, budget, {
     head: ADVICE,
     forms: (entry) => [describeEntry(entry), describeTitle(entry)],
@@ -65,9 +76,9 @@ export function packNotes({ entries, total }: Recall, budget: number): Packed {
 export function packIndex(root: string, shown: readonly Card[], budget: number): Packed {
   const notes = shown.filter((card) => !card.is("episode"));
   function* wanted(): Generator<Entry> {
-    const [newest] = newestFirst(notes);
-    if (newest) yield entryMaker(root)(newest);
-    for (const entry of recall(root, notes, {}).entries()) if (entry.id !== newest?.id) yield entry;
+    const [latest] = newest(notes, 1);
+    if (latest) yield entryMaker(root)(latest);
+    for (const entry of recall(root, notes, { most: budget }).entries()) if (entry.id !== latest?.id) yield entry;
   }
   return pack(wanted(), shown.length, budget, {
     head: ADVICE,

@@ -1,14 +1,15 @@
 // Puts notes in order: by relevance first, then by age, pinning and whether their files have changed.
-import { once } from "../core/once.js";
 import { changeFinder } from "./cited.js";
 import type { Note } from "./record.js";
-import { relevance } from "./relevance.js";
+import { best, findRelevant } from "./relevance.js";
 import type { Shard } from "./shard-names.js";
-import type { Card, Store } from "./store.js";
+import { bagsOf, type Card, type Store } from "./store.js";
 
 export interface Question {
   query?: string;
   shard?: Shard;
+  /** The most notes that the caller may read. */
+  most: number;
   /** Notes that cite such a file are wanted too. */
   concerns?: (path: string) => boolean;
   /** Nobody asked: a weak match is left out, and a pinned note is always wanted. */
@@ -38,8 +39,9 @@ const HALF_LIFE_SECONDS = 90 * 86_400;
 const MOST_LOST_TO_AGE = 0.15;
 const PINNED = 1.2;
 const STALE = 0.6;
-const CITES_THE_WORK = 0.6;
+const CONCERNS_THE_WORK = 0.6;
 const WEAK_MATCH = 0.3;
+const SPARE_CANDIDATES = 150;
 
 export function entryMaker(root: string): (card: Card) => Entry {
   const changedIn = changeFinder(root);
@@ -52,26 +54,34 @@ export function entryMaker(root: string): (card: Card) => Entry {
 }
 
 /** Among notes of one second, the later line is the newer. */
-export function newestFirst(cards: readonly Card[]): Card[] {
-  return cards.toReversed().sort((one, other) => other.field("seconds") - one.field("seconds"));
+export function newest(cards: readonly Card[], most: number): Card[] {
+  const times = new Float64Array(cards.length);
+  for (let at = 0; at < cards.length; at++) times[at] = (cards[at] as Card).seconds + 1;
+  return best(times, most).positions.map((position) => cards[position] as Card);
 }
 
-function relevanceOf(cards: readonly Card[], { query, concerns, unasked = false }: Question): Float64Array {
-  if (query === undefined && concerns === undefined) return new Float64Array(cards.length).fill(1);
-  const bags = cards.map(({ terms }) => terms);
-  const scores = relevance(query ?? "", bags, unasked);
-  if (!concerns && !unasked) return scores;
-  return scores.map((score, at) => {
-    const card = cards[at] as Card;
-    const cites = concerns && card.is("cites") && Object.keys(card.read().files ?? {}).some(concerns);
-    const matched = unasked && score < WEAK_MATCH ? 0 : score;
-    return Math.max(matched + (cites ? CITES_THE_WORK : 0), unasked && card.is("pinned") ? CITES_THE_WORK : 0);
-  });
+/** The relevance of the notes that are worth a closer look, and how many others there are that match. */
+function candidates(cards: readonly Card[], question: Question): { relevances: Map<Card, number>; others: number } {
+  const { query, concerns, unasked } = question;
+  const most = question.most + SPARE_CANDIDATES;
+  const pinned = (): Card[] => cards.filter((card) => card.is("pinned")).reverse();
+  if (query === undefined && concerns === undefined) {
+    const relevances = new Map([...pinned(), ...newest(cards, most)].map((card) => [card, 1]));
+    return { relevances, others: cards.length - relevances.size };
+  }
+  const { found, total } = findRelevant(query ?? "", bagsOf(cards), most);
+  const strong = found.filter(({ exact, relevance }) => !unasked || (exact && relevance >= WEAK_MATCH));
+  const relevances = new Map(strong.map(({ position, relevance }) => [cards[position] as Card, relevance]));
+  const citing = concerns
+    ? cards.filter((card) => card.is("cites") && Object.keys(card.read().files ?? {}).some(concerns))
+    : [];
+  for (const card of new Set([...(unasked ? pinned() : []), ...citing.reverse()]))
+    relevances.set(card, (relevances.get(card) ?? 0) + CONCERNS_THE_WORK);
+  return { relevances, others: unasked ? 0 : total - found.length };
 }
 
-function ageOf(card: Card, nowSeconds: number): number {
-  const seconds = card.is("pinned") ? 0 : Math.max(0, nowSeconds - card.field("seconds"));
-  return 1 - MOST_LOST_TO_AGE * (1 - 2 ** (-seconds / HALF_LIFE_SECONDS));
+function ageFactor(seconds: number): number {
+  return 1 - MOST_LOST_TO_AGE * (1 - 2 ** (-Math.max(0, seconds) / HALF_LIFE_SECONDS));
 }
 
 export interface Recall {
@@ -82,37 +92,24 @@ export interface Recall {
 
 export function recall(root: string, shown: readonly Card[], question: Question): Recall {
   const cards = question.shard ? shown.filter(({ shard }) => shard === question.shard) : shown;
-  const relevances = relevanceOf(cards, question);
-  const now = Date.now() / 1000;
-  const scores = new Float64Array(cards.length);
-  const wanted: number[] = [];
-  for (let at = cards.length - 1; at >= 0; at--) {
-    if (relevances[at] === 0) continue;
-    const card = cards[at] as Card;
-    scores[at] = (relevances[at] as number) * ageOf(card, now) * (card.is("pinned") ? PINNED : 1);
-    wanted.push(at);
-  }
-  const inOrder = once(() => wanted.sort((one, other) => (scores[other] as number) - (scores[one] as number)));
+  const { relevances, others } = candidates(cards, question);
+  const now = Math.floor(Date.now() / 1000);
+  const ranked = Array.from(relevances, ([card, relevance]) => {
+    const [age, pinned] = card.is("pinned") ? [1, PINNED] : [ageFactor(now - card.seconds), 1];
+    return { card, score: relevance * age * pinned, parts: { relevance, age, pinned } };
+  }).sort((one, other) => other.score - one.score);
   const entryOf = entryMaker(root);
 
   function* entries(): Generator<Recalled> {
     const stale: Recalled[] = [];
     let next = 0;
-    for (const at of inOrder()) {
-      const [card, score] = [cards[at] as Card, scores[at] as number];
+    for (const { card, score, parts } of ranked) {
       while ((stale[next]?.score ?? 0) > score) yield stale[next++] as Recalled;
       const entry = entryOf(card);
-      const parts = {
-        relevance: relevances[at] as number,
-        age: ageOf(card, now),
-        pinned: entry.pinned ? PINNED : 1,
-        stale: entry.stale ? STALE : 1,
-      };
-      const recalled = { ...entry, score: score * parts.stale, parts };
-      if (entry.stale) stale.push(recalled);
-      else yield recalled;
+      if (entry.stale) stale.push({ ...entry, score: score * STALE, parts: { ...parts, stale: STALE } });
+      else yield { ...entry, score, parts: { ...parts, stale: 1 } };
     }
     yield* stale.slice(next);
   }
-  return { total: wanted.length, entries };
+  return { total: ranked.length + others, entries };
 }

@@ -6,13 +6,8 @@ import { FETCH_HINT, hasRemote, lastSync } from "./sync-state.js";
 
 const MOST_FAULTS = 3;
 
-export function countUnsynced(repo: Repo, { records }: Memory): number {
-  const through = lastSync(repo)?.through ?? 0;
-  let unsynced = 0;
-  records.forEach((card) => {
-    if (card.source.name === "written" && card.field("start") >= through) unsynced++;
-  });
-  return unsynced;
+export function countUnsynced(repo: Repo, { written }: Memory): number {
+  return Math.max(0, written - (lastSync(repo)?.through ?? 0));
 }
 
 export function describeUnsynced(repo: Repo, unsynced: number): string | undefined {

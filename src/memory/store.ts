@@ -1,12 +1,13 @@
 // Memory as one view over its logs: the team's two, the committed shards, and the personal one.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Bags } from "../core/bm25.js";
 import { LhError } from "../core/errors.js";
-import { readBytes } from "../core/files.js";
 import { appendLines } from "../core/records.js";
 import type { TermBag } from "../core/terms.js";
 import type { Repo } from "../git/repo.js";
-import { catalogOf, ROW, TRAITS } from "./catalog.js";
+import { type Catalog, catalogOf, ROW, TRAITS } from "./catalog.js";
+import { type Log, logOf, openLog } from "./log.js";
 import { personalFolder, shardsFolder, teamLog } from "./places.js";
 import type { MemoryRecord, Note } from "./record.js";
 import { SHARD_NAMES, type Shard } from "./shard-names.js";
@@ -16,8 +17,9 @@ export type Store = "team" | "personal";
 interface Source {
   name: "written" | "received" | "shards" | "personal";
   path: string;
-  log: Buffer;
+  log: Log;
   cache: string;
+  catalogs: Catalog[];
 }
 
 /** A record as the catalog knows it. There may be a hundred thousand, so its text is parsed only when asked for. */
@@ -25,21 +27,30 @@ export class Card {
   constructor(
     readonly id: string,
     readonly source: Source,
-    private readonly rows: Uint32Array,
+    private readonly catalog: Catalog,
     private readonly row: number,
-    readonly terms: TermBag,
+    private readonly termsAt: number,
   ) {}
 
-  field(name: keyof typeof ROW): number {
-    return this.rows[this.row + ROW[name]] as number;
+  get terms(): TermBag {
+    return this.catalog.terms.subarray(this.termsAt, this.termsAt + this.size + 1);
+  }
+
+  /** The number of its distinct terms. */
+  get size(): number {
+    return (this.catalog.rows[this.row + ROW.terms] as number) - 1;
+  }
+
+  get seconds(): number {
+    return this.catalog.rows[this.row + ROW.seconds] as number;
   }
 
   is(trait: Exclude<keyof typeof TRAITS, "shard">): boolean {
-    return (this.field("traits") & TRAITS[trait]) !== 0;
+    return ((this.catalog.rows[this.row + ROW.traits] as number) & TRAITS[trait]) !== 0;
   }
 
   get shard(): Shard {
-    return SHARD_NAMES[this.field("traits") & TRAITS.shard] as Shard;
+    return SHARD_NAMES[(this.catalog.rows[this.row + ROW.traits] as number) & TRAITS.shard] as Shard;
   }
 
   get store(): Store {
@@ -47,13 +58,27 @@ export class Card {
   }
 
   get line(): string {
-    return this.source.log.toString("utf8", this.field("start"), this.field("end")).trim();
+    const { rows } = this.catalog;
+    return this.source.log
+      .slice(rows[this.row + ROW.start] as number, rows[this.row + ROW.end] as number)
+      .toString()
+      .trim();
   }
 
   /** For a card that is no `forget`. */
   read(): Note {
-    return JSON.parse(this.line);
+    try {
+      return JSON.parse(this.line);
+    } catch {
+      rmSync(this.source.cache, { force: true });
+      throw new LhError("broken", `${this.source.path} was changed in place`, "Run the command again");
+    }
   }
+}
+
+/** Holding them all at once would cost more than searching them. */
+export function bagsOf(cards: readonly Card[]): Bags {
+  return { length: cards.length, at: (position) => cards[position]?.terms };
 }
 
 export interface Memory {
@@ -62,39 +87,37 @@ export interface Memory {
   /** The notes that are neither corrected nor forgotten. */
   shown: Card[];
   hidden: Set<string>;
+  /** The number of records that were written in this clone for the team. */
+  written: number;
   /** What was skipped, and why. */
   faults: string[];
 }
 
-function lineAt(log: Buffer, offset: number): number {
-  let line = 1;
-  for (let at = log.indexOf(10); at >= 0 && at < offset; at = log.indexOf(10, at + 1)) line++;
-  return line;
-}
-
 const MOST_FAULTS = 20;
 
-function view(sources: readonly Source[], faults: string[]): Memory {
-  const records = new Map<string, Card>();
-  const hidden = new Set<string>();
-  for (const source of sources) {
-    for (const { ids, rows, terms, hides, faults: bad } of catalogOf(source.log, source.cache)) {
-      for (const id of hides) hidden.add(id);
-      for (const { start, cause } of bad.slice(0, MOST_FAULTS))
-        faults.push(`${source.path}:${lineAt(source.log, start)} ${cause}`);
-      for (let at = 0, from = 0; at < ids.length; at++) {
-        const id = ids[at] as string;
-        const to = from + (rows[at * ROW.size + ROW.terms] as number);
-        if (!records.has(id)) records.set(id, new Card(id, source, rows, at * ROW.size, terms.subarray(from, to)));
-        from = to;
-      }
+function addCards({ records, shown, hidden }: Memory, source: Source, catalog: Catalog): void {
+  const { ids, rows } = catalog;
+  for (let at = 0, row = 0, termsAt = 0; at < ids.length; at++, row += ROW.size) {
+    const id = ids[at] as string;
+    if (!records.has(id)) {
+      const card = new Card(id, source, catalog, row, termsAt);
+      records.set(id, card);
+      if (((rows[row + ROW.traits] as number) & TRAITS.forget) === 0 && !hidden.has(id)) shown.push(card);
     }
+    termsAt += rows[row + ROW.terms] as number;
   }
-  const shown: Card[] = [];
-  records.forEach((card) => {
-    if (!card.is("forget") && !hidden.has(card.id)) shown.push(card);
-  });
-  return { records, shown, hidden, faults };
+}
+
+function view(sources: readonly Source[], faults: string[]): Memory {
+  const parts = sources.flatMap((source) => source.catalogs.map((catalog) => ({ source, catalog })));
+  const hidden = new Set(parts.flatMap(({ catalog }) => catalog.hides));
+  const memory: Memory = { records: new Map(), shown: [], hidden, written: 0, faults };
+  for (const { source, catalog } of parts) {
+    addCards(memory, source, catalog);
+    if (source.name === "written") memory.written += catalog.ids.length;
+    for (const { line, cause } of catalog.faults.slice(0, MOST_FAULTS)) faults.push(`${source.path}:${line} ${cause}`);
+  }
+  return memory;
 }
 
 export async function logPath(repo: Repo, store: Store): Promise<string> {
@@ -103,23 +126,25 @@ export async function logPath(repo: Repo, store: Store): Promise<string> {
 
 export async function openMemory(repo: Repo, { personal = true, shards = true } = {}): Promise<Memory> {
   const cacheOf = (name: string): string => join(repo.state, "cache", "memory", name);
-  const logAt = (name: Source["name"], path: string, cache = cacheOf(name)): Source => ({
-    name,
-    path,
-    cache,
-    log: readBytes(path) ?? Buffer.alloc(0),
+  const source = (name: Source["name"], path: string, log = openLog(path), cache = cacheOf(name)): Source => ({
+    ...{ name, path, log, cache },
+    catalogs: catalogOf(log, cache),
   });
-  const sources = (["written", "received"] as const).map((name) => logAt(name, teamLog(repo, name)));
+  const sources = (["written", "received"] as const).map((name) => source(name, teamLog(repo, name)));
   let faults: string[] = [];
   if (shards && existsSync(shardsFolder(repo))) {
-    const read = await (await import("./shards/as-log.js")).shardsAsLog(repo, cacheOf("shards-log"));
-    sources.push({ name: "shards", path: shardsFolder(repo), log: read.log, cache: cacheOf("shards") });
+    const logged = {
+      identity: sources.map(({ log }) => log.identity).join(),
+      ids: () => new Set(sources.flatMap(({ catalogs }) => catalogs.flatMap(({ ids }) => ids))),
+    };
+    const read = await (await import("./shards/as-log.js")).shardsAsLog(repo, logged, cacheOf("shards-log"));
+    sources.push(source("shards", shardsFolder(repo), logOf(read.log)));
     faults = read.faults;
   }
   if (personal && existsSync(personalFolder())) {
     const path = await logPath(repo, "personal");
     // Not even its words go into the repository's folder, which a sandbox can read.
-    sources.push(logAt("personal", path, `${path}.cache`));
+    sources.push(source("personal", path, openLog(path), `${path}.cache`));
   }
   return view(sources, faults);
 }

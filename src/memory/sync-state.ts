@@ -6,7 +6,7 @@ import { teamFolder } from "./places.js";
 
 export interface SyncState {
   remote: string;
-  /** The bytes of this clone's own log that the last sync dealt with. */
+  /** How many records of this clone's own log that the last sync dealt with. */
   through: number;
 }
 

@@ -125,8 +125,7 @@ export async function syncMemory(repo: Repo, wanted: string | undefined): Promis
       const pushed = commit && tryGit(repo.root, ["push", ...alone, "--", remote, `${commit}:${NOTES_REF}`]);
       if (!pushed || pushed.status === 0) {
         if (commit) git(repo.root, ["update-ref", NOTES_REF, commit]);
-        const written = [...memory.records.values()].findLast(({ source }) => source.name === "written");
-        noteSync(repo, { remote, through: written?.field("end") ?? 0 });
+        noteSync(repo, { remote, through: memory.written });
         return { remote, sent: outgoing.length, received, faults };
       }
       refusedAt.push(tip);

@@ -100,6 +100,24 @@ for (const host of HOSTS) {
     assert.ok(added <= sessionTokens(), `npm run validate counts only ${sessionTokens()} of ${added}`);
   });
 
+  test(`${host.name}: what one session is asked to remember is in the next one's first request`, async (t) => {
+    const repo = calc(t);
+    function* main({ prompt }) {
+      if (!prompt.includes("lh memory put --shard <shard>")) return;
+      assert.match(
+        yield shell("lh memory put --shard conventions --title 'Sums are in whole cents'"),
+        /Kept team note/,
+      );
+    }
+    const model = await scriptedModel(t, () => main);
+    await host.installPlugin(repo, PLUGIN);
+    await host.run(repo, model, "Remember that we count in cents");
+    const asked = model.requests.length;
+    await host.run(repo, model, "Hello");
+
+    assert.match(JSON.stringify(model.requests[asked].body), /They are advice.*- Sums are in whole cents/);
+  });
+
   test(`${host.name}: a fast-track fix`, async (t) => {
     const repo = calc(t, BROKEN_ADD);
     function* main({ prompt }) {

@@ -11,10 +11,10 @@ const WORTH_A_LOOK = /[\w-]{16}|:\/\//;
 
 let reports: Report[] = [];
 const context = { createTranslator: () => (id: string) => id, report: (report: Report) => reports.push(report) };
-// The one rule that is no scanner obeys comments that switch the others off.
+// The rule that is left out obeys comments that switch the others off.
 const scanners = once(() =>
   rules
-    .filter(({ meta }) => meta.type === "scanner")
+    .filter(({ meta }) => !meta.id.endsWith("filter-comments"))
     .map((rule) => rule.create(context as unknown as Parameters<Rule["create"]>[0] & never, {})),
 );
 

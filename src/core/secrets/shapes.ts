@@ -21,8 +21,9 @@ interface Named {
   isSecret(value: string): boolean;
 }
 
-const PLACEHOLDER = /^[$%<{[(~/]|^(.)\1*$|\.\.\.|…|\*\*|xxx|your|example|redacted|placeholder|^(?:password|secret)$/i;
-const CODE = /[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$/;
+const PLACEHOLDER =
+  /^[$%<{[(~/\\]|^\^?\d+\.\d+\.\d+$|^(.)\1*$|\.\.\.|…|\*\*|xxx|your|example|redacted|placeholder|^(?:password|secret)$/i;
+const CODE = /[([]|^(?:base|sha|md|argon|utf|aes|pbkdf)-?\d|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$/i;
 const isMixed = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value);
 
 const NAMED: Record<string, Named[]> = {

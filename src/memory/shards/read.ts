@@ -50,7 +50,8 @@ function readPage(page: Page, text: string, { records, faults }: Taken): string[
     }
   };
   const jotted = (rest: string): void => {
-    if (rest.trim()) readJottings(rest.replaceAll("\0", ""), (name) => shardNamed(name) === shard).forEach(byHand);
+    for (const piece of rest.split(ENDS_A_NOTE).filter((text) => text.trim()))
+      readJottings(piece, (name) => shardNamed(name) === shard).forEach(byHand);
   };
 
   // Text and marks in turn. Each mark's heading is the end of the text before it.
@@ -74,7 +75,7 @@ function readPage(page: Page, text: string, { records, faults }: Taken): string[
       else records.push(note);
     } else if (words.title) byHand({ ...words, tags, files, pinned, supersedes: id });
     if (id && words.title) met.push(id);
-    jotted([added, ...after].join("\n\n"));
+    jotted([added, ...after].join(ENDS_A_NOTE));
   }
   return met;
 }
