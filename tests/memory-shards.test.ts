@@ -103,10 +103,10 @@ test("import reads ordinary markdown, JSON lines and shards, once, and a bad lin
   assert.deepEqual(notes(repo), [
     "CI is slow.: CI is slow. Wait for it.",
     "Fine: b",
-    "Mock the clock",
     "Releases: Tag first.",
+    "Testing: Mock the clock",
+    "Testing: Use `pnpm`",
     "Tests need a database: Start it first.",
-    "Use `pnpm`",
   ]);
   assert.equal(titles(repo, "list", "--shard", "quirks").length, 4);
   assert.equal(repo.json(1, "memory", "import", "../notes").imported, 0);
@@ -155,4 +155,36 @@ test("any notes come back from their page unchanged", () => {
     assert.deepEqual(readShards([page]), { records: JSON.parse(JSON.stringify(made)), faults: [] });
   };
   fc.assert(fc.property(drafts, comesBack), { seed: 6, numRuns: 1500 });
+});
+
+test("a copied note is a new one, and keeping both sides of a merge keeps both branches' notes", (t) => {
+  const repo = exported(t);
+  edit(repo, /## Deploy on Fridays(\n\n.*\n)/, "$&\n## Dates are UTC$1");
+  assert.deepEqual([exportAll(repo).notes, exportAll(repo).dropped], [3, []]);
+  repo.commit();
+  repo.git("push", "-q", "origin", "main");
+  const clone = repo.clone("clone");
+  for (const [where, title] of [
+    [repo, "Zip it"],
+    [clone, "Zoom in"],
+  ]) {
+    put(where, title);
+    exportAll(where);
+    where.commit();
+  }
+  assert.throws(() => clone.git("pull", "--no-rebase", repo.dir, "main"));
+  edit(clone, /^[<=>]{7}.*\n/gm, "");
+  exportAll(clone);
+  assert.deepEqual(notes(clone).slice(1), ["Dates are UTC", "Deploy on Fridays", "Zip it", "Zoom in"]);
+});
+
+test("an imported item keeps its headings, steps stay together, and a local file is not the team's", (t) => {
+  const repo = team(t);
+  const text = "# Notes\n## Backend\n### Never do these:\n- Push to main\n## Release\n1. Bump\n2. Tag\n";
+  repo.write({ "AGENTS.md": text, "CLAUDE.local.md": text, "more.json": '[{"title": "Listed", "at": "2999-01-01"}]' });
+  assert.match(repo.json(2, "memory", "import", "CLAUDE.local.md").hint, /--personal/);
+  repo.json(0, "memory", "import", "AGENTS.md", "more.json");
+  assert.deepEqual(notes(repo), ["Backend: Never do these: Push to main", "Listed", "Release: 1. Bump\n2. Tag"]);
+  put(repo, "Later");
+  assert.equal(titles(repo)[0], "Later");
 });

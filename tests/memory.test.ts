@@ -104,7 +104,7 @@ test("a note whose file changed or went is marked and ranked lower; line endings
   rmSync(join(repo.dir, "src/money.js"));
   assert.match(
     repo.lh("memory", "get", "--explain").stdout,
-    /stale: src\/money.js changed\)\n {2}score 0.60 = relevance 1.00 × age 1.00 × pinned 1.00 × stale 0.60/,
+    /stale: src\/money.js changed or went\)\n {2}score 0.60 = relevance 1.00 × age 1.00 × pinned 1.00 × stale 0.60/,
   );
   assert.match(
     repo.json(2, "memory", "put", "--shard", "seed", "--title", "x", "--files", "../home/.gitconfig").error,
@@ -217,4 +217,31 @@ test('"Remember that" brings in the prompt, and other uses of the word do not', 
     assert.match(added(prompt), /lh memory put/);
   for (const prompt of ["Do you remember that bug?", "Add a remember-me box", repo.lh("guide", "remember").stdout])
     assert.equal(added(prompt), "");
+});
+
+test("a digit, a symbol or a word set as code tells notes apart, and a shared opening alone is no match", (t) => {
+  const repo = shop(t);
+  const found = {
+    "node 8": "Node 8 breaks",
+    any: "Never use `any`",
+    "C#": "C# client",
+    "2345": "TS2345 in getUser",
+    платеж: "Платежи в копейках",
+    결제: "결제는 정수",
+  };
+  importNotes(
+    repo,
+    [...Object.values(found), "Node 6 breaks", "Config is in yaml", "C++ addon"].map((title) => ({ title })),
+  );
+  for (const [query, title] of Object.entries(found)) assert.equal(titles(repo, "get", "--query", query)[0], title);
+  assert.deepEqual(titles(repo, "get", "--query", "confirm"), []);
+});
+
+test("putting a stale note again keeps its body, tags and files, and a cited folder concerns the files in it", (t) => {
+  const repo = shop(t);
+  const old = put(repo, "Cents", "--body", "Why", "--tags", "tax", "--files", "src/**,src/money.js");
+  repo.write({ "src/money.js": "" });
+  put(repo, "Cents", "--supersedes", old);
+  const [{ body, tags, files, stale }] = repo.json(0, "memory", "context", "--files", "src/new.js").entries;
+  assert.deepEqual([body, tags, files, stale], ["Why", ["tax"], ["src", "src/money.js"], false]);
 });

@@ -20,6 +20,9 @@ const SECRETS = [
     ["xoxb-1-", 24],
     ["Bearer ", 30],
   ].map(([start, length]) => start + noise(+length)),
+  ...["The API token for staging is ", "**Password:** ", "DB_PASS=", "curl -u admin:", "mysql -p"].map(
+    (start) => start + noise(14),
+  ),
   `AKIA${noise(16).toUpperCase()}`,
   `aws_secret_access_key = ${noise(40)}`,
   `eyJ${noise(20)}.eyJ${noise(30)}.${noise(30)}`,
@@ -50,6 +53,7 @@ test("hashes, ids, placeholders and talk about secrets are accepted", () => {
     `The ${WORD} is hashed with argon2id. The token is refreshed. The ${WORD} is base64-encoded. The ${WORD} is SHA-256 hashed`,
     `API_KEY=$STRIPE_KEY_2 token: \${{ secrets.TOKEN_2 }} secret: payments-db-2024 max_tokens=128000`,
     `postgres://app:\${PGPASS}@localhost:5432/shop and https://example.com:8080/a@b`,
+    `postgres://postgres:postgres@localhost/test POSTGRES_PASSWORD=postgres AKIAIOSFODNN7EXAMPLE ${WORD}=op://Team/db2/main`,
     "Unexpected token: IdentifierExpression in task-runner-configuration-for-every-package",
   ];
   for (const text of harmless) assert.equal(secretIn(text), undefined, text);

@@ -94,7 +94,7 @@ export async function context(
   flags: { budget: number; query?: string; files?: string[] },
 ): Promise<Output> {
   const [memory, { packNotes }] = await Promise.all([openVisibleMemory(repo), import("../memory/pack.js")]);
-  const concerns = flags.files && (await import("../core/globs.js")).globMatcher(flags.files);
+  const concerns = flags.files && (await import("../memory/concerns.js")).concernsOf(flags.files);
   const packed = packNotes(
     repo.root,
     memory.shown,

@@ -30,7 +30,9 @@ export async function exportAll(repo: Repo): Promise<Output> {
   return {
     data,
     text: lines(
-      data.takenIn > 0 && `Took in ${count(data.takenIn, "change")} from the shards`,
+      data.takenIn > 0 && `Took in what only the shards had: ${count(data.takenIn, "record")}`,
+      data.dropped.length > 0 &&
+        `Took out what was corrected or forgotten, which only a new note brings back: ${listSome(data.dropped.map((title) => `"${oneLine(title, 60)}"`))}`,
       `${SHARDS_FOLDER} holds ${count(data.notes, "note")}; ${count(data.files.length, "file")} changed`,
     ),
     warnings: describeFaults(data.faults),
@@ -101,7 +103,7 @@ export async function scan(repo: Repo): Promise<Output> {
   if (findings.length === 0) return { data: { findings }, text: "No secret found" };
   const text = lines(
     findings.map(({ file, line, id, kind }) => `${file}${line ? `:${line}` : ""} ${id ? `note ${id}: ` : ""}${kind}`),
-    "Change each secret, as it may have been read. Then run lh memory forget <id>, and delete its line.",
+    "Change each secret, as it may have been read. Then delete its line; for a note with an id, first run lh memory forget <id>",
   );
   return { data: { findings }, text, exitCode: 1 };
 }

@@ -7,6 +7,9 @@ const SECRET_NAME = /(?:^|_)(?:TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY|PRIVATE_
 // A shorter value is likely a placeholder such as "test", and masking that would garble ordinary text.
 const SHORTEST_VALUE = 12;
 
+/** Samples from manuals, and the login of a local service whose password is its user's name. */
+const PUBLIC = /EXAMPLE(?:KEY)?$|^[\w+]+:\/\/(\w+):\1@/;
+
 const secretVariables = once(() =>
   Object.keys(process.env)
     .filter((name) => SECRET_NAME.test(name))
@@ -24,7 +27,9 @@ function findByValue(text: string): Secret[] {
 }
 
 function findSecrets(text: string): Secret[] {
-  return text.length < SHORTEST_VALUE ? [] : [findByValue, findByShape, findByRuleSet].flatMap((find) => find(text));
+  if (text.length < SHORTEST_VALUE) return [];
+  const shaped = [...findByShape(text), ...findByRuleSet(text)];
+  return [...findByValue(text), ...shaped.filter(({ start, end }) => !PUBLIC.test(text.slice(start, end)))];
 }
 
 /** What kind of secret the text holds, if any. The answer never quotes it. */

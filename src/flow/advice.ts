@@ -3,6 +3,7 @@
 import { count, lines, oneLine } from "../core/text.js";
 import type { Repo } from "../git/repo.js";
 import { memoryBudgets } from "../memory/budgets.js";
+import { concernsOf } from "../memory/concerns.js";
 import { describeEntry } from "../memory/describe.js";
 import { ripeSubjects } from "../memory/lessons.js";
 import { packNotes } from "../memory/pack.js";
@@ -23,17 +24,21 @@ async function fromTeamNotes(repo: Repo, advise: (shown: Card[]) => string): Pro
 
 export interface Subject {
   task: string;
-  concerns: (path: string) => boolean;
+  files: readonly string[];
   /** Its own episodes are left out, as the brief has its last attempt. */
   work: string;
   config: string | undefined;
 }
 
-export function notesOn(repo: Repo, { task, concerns, work, config }: Subject): Promise<string> {
+export function notesOn(repo: Repo, { task, files, work, config }: Subject): Promise<string> {
   return fromTeamNotes(repo, (shown) => {
     const others = shown.filter((card) => !card.is("episode") || card.read().work !== work);
-    return packNotes(repo.root, others, { query: task, concerns, unasked: true }, memoryBudgets(config).briefTokens)
-      .text;
+    return packNotes(
+      repo.root,
+      others,
+      { query: task, concerns: concernsOf(files), unasked: true },
+      memoryBudgets(config).briefTokens,
+    ).text;
   });
 }
 

@@ -41,14 +41,13 @@ function houseRules(dir: string): string | false {
 }
 
 /** The notes and the map. Work that may touch any file is taken to concern those that lead the map. */
-async function bearingsIn(dir: string, subject: Omit<Subject, "concerns">, focus: readonly string[]): Promise<string> {
+async function bearingsIn(dir: string, subject: Omit<Subject, "files">, focus: readonly string[]): Promise<string> {
   const repo = openRepo(dir);
   const map = await buildMap(repo, { budget: MAP_TOKENS, task: subject.task, focus });
   const leading = map.files.slice(0, LEADING_FILES).map(({ path }) => path);
   const isBounded = focus.length > 0 && !focus.includes("**");
-  const concerns = isBounded ? globMatcher(focus) : (path: string): boolean => leading.includes(path);
   return lines(
-    section("Memory", await notesOn(repo, { ...subject, concerns })),
+    section("Memory", await notesOn(repo, { ...subject, files: isBounded ? focus : leading })),
     section("Map, with line numbers", map.text.trimEnd()),
   );
 }

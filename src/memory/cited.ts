@@ -29,8 +29,8 @@ export function digestFile(root: string, path: string): string {
 }
 
 /** A path as typed: from `cwd`, else from the top of the repository. It may lie in any of its worktrees. */
-export function locate(repo: Repo, cwd: string, given: string): { root: string; path: string } {
-  const typed = given.replaceAll("\\", "/").replace(/:\d+(?:[-:]\d+)?$/, "");
+function locate(repo: Repo, cwd: string, given: string): { root: string; path: string } {
+  const typed = given.replaceAll("\\", "/").replace(/:\d+(?:[-:]\d+)?$|\/\*\*$/, "");
   const place = realPath([resolve(cwd, typed), resolve(repo.root, typed)].find(existsSync) ?? resolve(cwd, typed));
   const holder = existsSync(place) && !statSync(place).isDirectory() ? findRepo(resolve(place, "..")) : undefined;
   const root = holder?.state === repo.state ? holder.root : repo.root;
@@ -40,7 +40,8 @@ export function locate(repo: Repo, cwd: string, given: string): { root: string; 
 }
 
 export function citeFiles(repo: Repo, cwd: string, given: readonly string[]): Record<string, string> {
-  const places = given.map((path) => locate(repo, cwd, path));
+  const paths = given.flatMap((path) => (existsSync(resolve(cwd, path)) ? path : path.split(/, ?/).filter(Boolean)));
+  const places = paths.map((path) => locate(repo, cwd, path));
   return Object.fromEntries(places.map(({ root, path }) => [path, digestFile(root, path)]));
 }
 

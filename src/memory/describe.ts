@@ -18,7 +18,7 @@ export function describeTitle({ id, shard, title, at, pinned, store, changed, by
     pinned && "pinned",
     store === "personal" && store,
     by && `by ${oneLine(by, 20)}`,
-    changed.length > 0 && `stale: ${oneLine(listSome(changed, 2))} changed`,
+    changed.length > 0 && `stale: ${oneLine(listSome(changed, 2))} changed or went`,
   ];
   return `- ${oneLine(title, longest)} (${id}, ${labels.filter(Boolean).join(", ")})`;
 }

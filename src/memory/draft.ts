@@ -2,7 +2,8 @@
 import { LhError } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import { FORMAT } from "../core/records.js";
-import { secretIn } from "../core/secrets.js";
+import { maskSecrets, secretIn } from "../core/secrets.js";
+import { oneLine } from "../core/text.js";
 import { LIMITS, type MemoryRecord, type Note, wordsOf } from "./record.js";
 
 export type Draft = Omit<Note, "v" | "at" | "id" | "type"> & { at?: string };
@@ -41,13 +42,16 @@ export function makeNote(id: string, given: Draft): Note {
   };
   assertFits(draft);
   // With the tags as they were typed: a key is no less leaked for having lost its capitals.
-  const secret = secretIn(wordsOf({ ...draft, tags: given.tags }));
+  const words = wordsOf({ ...draft, tags: given.tags });
+  const secret = secretIn(words);
   if (secret) {
-    const hint = "Leave the value out, and say where it is kept";
+    const place = /\S{0,12}.{0,16}\[secret\]/.exec(maskSecrets(words))?.[0];
+    const hint = `Leave out the value at "${oneLine(place ?? "")}", and say where it is kept`;
     throw new LhError("refused", `The note seems to hold a secret (${secret}), so it was not stored`, hint);
   }
-  const { at = new Date().toISOString(), ...fields } = draft;
-  return { v: FORMAT, at, id, type: "note", ...fields };
+  const now = new Date().toISOString();
+  const { at = now, ...fields } = draft;
+  return { v: FORMAT, at: Date.parse(at) > Date.now() ? now : at, id, type: "note", ...fields };
 }
 
 export function makeForget(target: string): MemoryRecord {

@@ -74,11 +74,9 @@ function jsonIn(text: string): unknown {
 }
 
 function fromJson(repo: Repo, { name, text, shard }: Page): Drafts {
-  const whole = jsonIn(text) as { entries?: unknown } | undefined;
+  const whole = jsonIn(text);
   if (whole !== undefined)
-    return [whole?.entries ?? whole]
-      .flat()
-      .map((data, at) => [`${name}, note ${at + 1}`, () => draftFrom(repo, data, shard)]);
+    return [whole].flat().map((data, at) => [`${name}, note ${at + 1}`, () => draftFrom(repo, data, shard)]);
   return text.split(/\r\n?|\n/).flatMap((line, at): Drafts => {
     if (/^\s*(?:$|#|\/\/)/.test(line)) return [];
     return [[`${name}:${at + 1}`, () => draftFrom(repo, jsonIn(line.trim()) ?? refuse("not valid JSON"), shard)]];
@@ -112,11 +110,15 @@ export function pagesAt(path: string, shard: Shard | undefined): Page[] {
   if (entry === undefined) throw new LhError("usage", `There is no file ${path}`, "Name a markdown or JSON lines file");
   if (entry.isDirectory()) {
     const names = readdirSync(path).filter((name) => /\.(?:md|markdown|jsonl|ndjson)$/i.test(name));
+    if (names.length === 0) throw new LhError("usage", `${path} holds no notes`, "Name a markdown or JSON lines file");
     return names.sort().flatMap((name) => pagesAt(join(path, name), shard));
   }
   if (entry.size > LARGEST_IMPORT) throw new LhError("usage", `${path} is over 200 MB`, "Split it into smaller files");
-  const named = shardNamed(basename(path).replace(/\.\w+$/, ""));
-  return [{ name: path, shard: shard ?? named ?? "seed", text: readText(path) ?? "", at: entry.mtime.toISOString() }];
+  const text = readText(path) ?? "";
+  const named = shardNamed(/^# (\w+)\s*$/m.exec(text)?.[1] ?? "") ?? shardNamed(basename(path).replace(/\.\w+$/, ""));
+  // Another shard would read as an edit to every exported note.
+  const wanted = isShardText(text) ? named : (shard ?? named);
+  return [{ name: path, shard: wanted ?? "seed", text, at: entry.mtime.toISOString() }];
 }
 
 /** Appends the records that the store lacks, and returns their number. */
@@ -133,6 +135,9 @@ export async function takeIn(repo: Repo, store: Store, records: readonly MemoryR
 export async function importNotes(repo: Repo, pages: readonly Page[], store: Store): Promise<Imported> {
   const binary = pages.find(({ text }) => text.includes("\0"));
   if (binary) throw new LhError("usage", `${binary.name} is not UTF-8 text`, "Save it as UTF-8, then import it again");
+  const local = store === "team" && pages.find(({ name }) => /\.local\.md$/i.test(name));
+  if (local)
+    throw new LhError("usage", `${local.name} is by its name not for the team`, "Add --personal, or import a copy");
   const shards = pages.filter(({ text }) => isShardText(text) && !text.includes("<!-- lh:index "));
   const { records, faults }: Taken = readShards(shards);
   for (const page of pages.filter(({ text }) => !isShardText(text))) {

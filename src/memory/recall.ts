@@ -1,9 +1,10 @@
 // Puts notes in order: by relevance first, then by age, pinning and whether their files have changed.
 import { changeFinder } from "./cited.js";
-import type { Note } from "./record.js";
+import { type Note, wordsOf } from "./record.js";
 import { best, findRelevant } from "./relevance.js";
 import type { Shard } from "./shard-names.js";
 import { bagsOf, type Card, type Store } from "./store.js";
+import { shareARoot } from "./words.js";
 
 export interface Question {
   query?: string;
@@ -70,7 +71,11 @@ function candidates(cards: readonly Card[], question: Question): { relevances: M
     return { relevances, others: cards.length - relevances.size };
   }
   const { found, total } = findRelevant(query ?? "", bagsOf(cards), most);
-  const strong = found.filter(({ exact, relevance }) => !unasked || (exact && relevance >= WEAK_MATCH));
+  const strong = found.filter(({ position, exact, relevance }) =>
+    unasked
+      ? exact && relevance >= WEAK_MATCH
+      : exact || shareARoot(query ?? "", wordsOf((cards[position] as Card).read())),
+  );
   const relevances = new Map(strong.map(({ position, relevance }) => [cards[position] as Card, relevance]));
   const citing = concerns
     ? cards.filter((card) => card.is("cites") && Object.keys(card.read().files ?? {}).some(concerns))

@@ -1,7 +1,7 @@
 // How well notes answer a question: the map's BM25 picks candidates, and what short texts need puts those in order.
 import { type Bags, bm25, damped, findTerms, type Matches, type Query } from "../core/bm25.js";
-import { COUNT_BITS, countTerms, type TermBag } from "../core/terms.js";
-import { countOpenings } from "./words.js";
+import { COUNT_BITS, type TermBag } from "../core/terms.js";
+import { countOpenings, countWords } from "./words.js";
 
 export interface Candidate {
   position: number;
@@ -58,7 +58,9 @@ function withFeedback(scores: Float64Array, query: Query, notes: readonly TermBa
 }
 
 export function findRelevant(question: string, notes: Bags, most: number): { found: Candidate[]; total: number } {
-  const words = damped(countTerms(question));
+  const words = damped(countWords(question));
+  // A question of nothing but stop words, such as "any", asks for them as code.
+  if (words.size === 0) for (const term of countWords(question.replace(/\w+/g, "`$&`")).keys()) words.set(term, 1);
   const openings = Array.from(countOpenings(question).keys(), (term): [number, number] => [term, OPENING_WEIGHT]);
   const query = new Map([...words, ...openings]);
   const plain = bm25(query, findTerms(query, notes), SHORT_TEXTS);

@@ -3,6 +3,7 @@ import { LhError } from "../core/errors.js";
 import { randomHex } from "../core/hash.js";
 import { listSome } from "../core/text.js";
 import type { Repo } from "../git/repo.js";
+import { digestFile } from "./cited.js";
 import { type Draft, makeForget, makeNote } from "./draft.js";
 import { unsupported } from "./lessons.js";
 import { type Note, wordsOf } from "./record.js";
@@ -35,9 +36,21 @@ function assertSupported(note: Note, sources: readonly Card[]): void {
   );
 }
 
+/** What a correction leaves out. It vouches for the files as they are now, and an old body needs its old title. */
+function inherited(repo: Repo, { title, body, tags, files, pinned }: Draft, old: Note): Partial<Draft> {
+  const cited = Object.keys(old.files ?? {}).map((path) => [path, digestFile(repo.root, path)]);
+  return {
+    body: body.trim() === "" && title.trim() === old.title ? old.body : body,
+    tags: tags ?? old.tags,
+    files: files ?? Object.fromEntries(cited),
+    pinned: pinned ?? old.pinned,
+  };
+}
+
 export interface Put {
   note: Note;
   store: Store;
+  replaced?: Note;
   similar: Card[];
 }
 
@@ -46,7 +59,7 @@ export async function putNote(repo: Repo, memory: Memory, draft: Draft, wanted: 
   const sources = draft.sources?.map((id) => findNote(memory, id));
   const note = makeNote(randomHex(6), {
     ...draft,
-    pinned: draft.pinned ?? old?.is("pinned"),
+    ...(old && inherited(repo, draft, old.read())),
     supersedes: old?.id,
     sources: sources?.map(({ id }) => id),
   });
@@ -55,7 +68,7 @@ export async function putNote(repo: Repo, memory: Memory, draft: Draft, wanted: 
   const store = [old, ...(sources ?? [])].some((card) => card?.store === "personal") ? "personal" : wanted;
   await appendRecords(repo, store, [note]);
   const similar = similarTo(countNoteTerms(wordsOf(note)), memory.shown).filter((card) => card !== old);
-  return { note, store, similar };
+  return { note, store, replaced: old?.read(), similar };
 }
 
 function earlierVersions({ records }: Memory, card: Card): Card[] {

@@ -6,7 +6,7 @@ import { CLI, project } from "./project.ts";
 
 export const LOG = ".git/lh/memory/written.ndjson";
 /** Made up, and in parts so that no scanner takes this file for a leak. */
-export const TOKEN = ["ghp", "Zq81kLm2Xw9RtY4uVb7NcD3eFg6HjA5sPo0i"].join("_");
+export const TOKEN = ["ghp_", "Zq81kLm2X".repeat(4)].join("");
 
 export function put(repo, title: string, ...flags: string[]): string {
   return repo.json(0, "memory", "put", "--shard", "conventions", "--title", title, ...flags).id;

@@ -22,7 +22,7 @@ interface Named {
 }
 
 const PLACEHOLDER =
-  /^[$%<{[(~/\\]|^\^?\d+\.\d+\.\d+$|^(.)\1*$|\.\.\.|…|\*\*|xxx|your|example|redacted|placeholder|^(?:password|secret)$/i;
+  /^[$%<{[(~/\\]|^\^?\d+\.\d+\.\d+$|^(.)\1*$|\.\.\.|…|\*\*|xxx|your|example|redacted|placeholder|:\/\/|^(?:password|secret|postgres|changeme|testing)$/i;
 const CODE = /[([]|^(?:base|sha|md|argon|utf|aes|pbkdf)-?\d|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$/i;
 const isMixed = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value);
 
@@ -50,6 +50,15 @@ const NAMED: Record<string, Named[]> = {
   ],
 };
 
+const NEAR_A_NAME = /(?:pass(?:w|\b(?<=_pass))|pwd|secret|token|api.?key|credential| -[up])(?=(.{10,200}))/gi;
+
+/** Both cases, and digits strewn among the letters: no name is spelled so, and a hash or a UUID has one case. */
+function isRandom(word: string): boolean {
+  return (
+    /[a-z]/.test(word) && /[A-Z]/.test(word) && (word.match(/\d[a-z]/gi)?.length ?? 0) >= Math.max(2, word.length / 12)
+  );
+}
+
 export function findByShape(text: string): Secret[] {
   const found: Secret[] = [];
   for (const [kind, shape] of Object.entries(SHAPES)) {
@@ -63,6 +72,13 @@ export function findByShape(text: string): Secret[] {
         if (!PLACEHOLDER.test(value) && isSecret(value)) found.push({ kind, start, end: start + value.length });
       }
     }
+  }
+  for (const { index, 0: name, 1: after = "" } of text.matchAll(NEAR_A_NAME)) {
+    const word = [...after.matchAll(/[A-Za-z\d]{10,}/g)].find(
+      ({ 0: value, index: gap }) => gap < 40 && isRandom(value),
+    );
+    const start = index + name.length + (word?.index ?? 0);
+    if (word) found.push({ kind: "password or key", start, end: start + word[0].length });
   }
   return found;
 }

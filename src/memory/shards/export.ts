@@ -18,6 +18,8 @@ export interface Exported {
   notes: number;
   /** Notes, corrections and deletions that were only in the shards. */
   takenIn: number;
+  /** The titles that were in the shards, and have been corrected or forgotten. */
+  dropped: string[];
   files: string[];
   faults: string[];
 }
@@ -27,10 +29,7 @@ const MOST_PINNED = 8;
 
 function renderIndex(notes: readonly Note[]): string {
   const pinned = notes.filter((note) => note.pinned).slice(-MOST_PINNED);
-  const shards = SHARD_NAMES.map((shard) => {
-    const held = notes.filter((note) => note.shard === shard).length;
-    return `- [${shard}](${shard}.md): ${SHARDS[shard]} (${held})`;
-  });
+  const shards = SHARD_NAMES.map((shard) => `- [${shard}](${shard}.md): ${SHARDS[shard]}`);
   const text = [
     "# Memory",
     'Advice from earlier work. Search it with `lh memory get --query "<words>"`.',
@@ -54,7 +53,9 @@ export async function exportShards(repo: Repo): Promise<Exported> {
   }
   const takenIn = await takeIn(repo, "team", edits.records);
   const { shown, hidden, faults } = await openMemory(repo, { personal: false, shards: false });
-  const notes = shown.map((card) => card.read()).sort((one, other) => (one.at + one.id < other.at + other.id ? -1 : 1));
+  // By title, so that two branches' new notes seldom land on the same line.
+  const key = ({ title, id }: Note): string => `${title.toLowerCase()} ${id}`;
+  const notes = shown.map((card) => card.read()).sort((one, other) => (key(one) < key(other) ? -1 : 1));
   const leaks = notes.filter(secretInRecord).length;
   if (leaks > 0) {
     const message = `Nothing was exported: there may be a secret in ${count(leaks, "note")}`;
@@ -63,12 +64,15 @@ export async function exportShards(repo: Repo): Promise<Exported> {
 
   const pages = SHARD_NAMES.map((shard): [string, string] => {
     const own = notes.filter((note) => note.shard === shard);
-    return [shardPath(repo, shard), renderShard(shard, own, shard === "corrections" ? [...hidden].sort() : [])];
+    return [shardPath(repo, shard), renderShard(shard, own, shard === "corrections" ? [...hidden] : [])];
   });
   const index = join(shardsFolder(repo), "INDEX.md");
   if (!isEditedIndex(readText(index))) pages.push([index, renderIndex(notes)]);
   else faults.push(`${index} was edited by hand, so it is kept. Move what you added into a shard, and delete it`);
   const changed = pages.filter(([path, text]) => readText(path)?.replaceAll("\r\n", "\n") !== text);
   for (const [path, text] of changed) writeAtomic(path, text);
-  return { notes: notes.length, takenIn, files: changed.map(([path]) => path), faults };
+  const dropped = edits.records.flatMap((record) =>
+    record.type === "note" && hidden.has(record.id) ? record.title : [],
+  );
+  return { notes: notes.length, takenIn, dropped, files: changed.map(([path]) => path), faults };
 }

@@ -5,7 +5,6 @@ import { oneLine } from "../../core/text.js";
 export interface Jotting {
   title: string;
   body: string;
-  tags?: string[];
 }
 
 const LONGEST_TITLE = 160;
@@ -30,16 +29,20 @@ export function untitled(text: string): Jotting {
 function fromSection(heading: string | undefined, tokens: readonly Token[]): Jotting[] {
   const blocks = tokens.filter((token) => !isBlank(token));
   if (blocks.length === 0) return [];
-  if (heading && blocks.some(({ type }) => type !== "list")) return [{ title: heading, body: textOf(tokens) }];
+  // Steps belong together.
+  if (heading && blocks.some((block) => block.type !== "list" || block.ordered))
+    return [{ title: heading, body: textOf(tokens) }];
   // With no heading to hold them together, a paragraph starts a note, and code or a quote belongs to the one before.
   const texts: string[] = [];
   for (const block of blocks) {
-    if (block.type === "list") for (const { text } of (block as Tokens.List).items) texts.push(text.trim());
+    if (block.type === "list" && !block.ordered)
+      for (const { text } of (block as Tokens.List).items) texts.push(text.trim());
     else if (block.type === "paragraph" || texts.length === 0) texts.push(block.raw.trim());
     else texts.push(`${texts.pop()}\n\n${block.raw.trimEnd()}`);
   }
-  const tags = heading ? [oneLine(heading, 80)] : undefined;
-  return texts.filter(Boolean).map((text) => ({ ...untitled(text), tags }));
+  // An item under "Never do these" means the opposite without it.
+  const headed = ({ title, body }: Jotting): Jotting => ({ title: heading ? `${heading}: ${title}` : title, body });
+  return texts.filter(Boolean).map(untitled).map(headed);
 }
 
 /** `isPageTitle` picks out a first heading that only names the page. */
@@ -49,8 +52,13 @@ export function readJottings(text: string, isPageTitle = (_heading: string): boo
     if (token.type === "heading") sections.push({ heading: token as Tokens.Heading, tokens: [] });
     else sections.at(-1)?.tokens.push(token);
   }
+  // A file's one top heading names the file, and none of its notes.
+  const hasOneTop = sections.filter(({ heading }) => heading?.depth === 1).length === 1;
+  let above: Tokens.Heading[] = [];
   return sections.flatMap(({ heading, tokens }, at) => {
-    const name = heading && !isPageTitle(heading.text) ? heading.text : undefined;
+    above = above.filter(({ depth }) => depth < (heading?.depth ?? 0) && !(hasOneTop && depth === 1));
+    if (heading && !isPageTitle(heading.text)) above.push(heading);
+    const name = above.map(({ text }) => text.replace(/:$/, "")).join(": ") || undefined;
     // A heading with nothing under it, not even a lesser heading, is a note of one line.
     const isBare = tokens.every(isBlank) && (sections[at + 1]?.heading?.depth ?? 0) <= (heading?.depth ?? 0);
     return name && isBare && heading?.depth !== 1 ? { title: name, body: "" } : fromSection(name, tokens);

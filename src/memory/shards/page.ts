@@ -5,7 +5,7 @@ import type { Note } from "../record.js";
 import { SHARDS, type Shard } from "../shard-names.js";
 
 export const NOTE_MARK = /^<!-- lh:note (\{.*\}) -->[ \t]*$/m;
-export const LIST_MARK = /^<!-- lh:(shown|hidden)([\da-f\s]*)-->[ \t]*$/gm;
+export const LIST_MARK = /^<!-- lh:(shown|hidden) ([\da-f]{12}) -->[ \t]*$/gm;
 export const INTRO_MARK = /^<!-- lh: .*-->[ \t]*$/gm;
 
 /** Lines of a body that would read as the page's own: headings, rules that make headings, marks and conflicts. */
@@ -29,8 +29,12 @@ function renderNote({ v: _, type: __, supersedes: ___, shard, title, body, ...re
   return [`## ${title.replace(/\s+/g, " ")}`, `<!-- lh:note ${mark} -->`, text].filter(Boolean).join("\n\n");
 }
 
-function renderIds(name: string, ids: readonly string[]): string | false {
-  return ids.length > 0 && `<!-- lh:${name}\n${ids.join(" ").replace(/((?:\S+ ){7}\S+) /g, "$1\n")}\n-->`;
+/** A line each and in order, so that two branches' lists seldom conflict, and keeping both sides is right. */
+function renderIds(name: string, ids: readonly string[]): string {
+  return ids
+    .toSorted()
+    .map((id) => `<!-- lh:${name} ${id} -->`)
+    .join("\n");
 }
 
 export function renderShard(shard: Shard, notes: readonly Note[], hidden: readonly string[]): string {

@@ -38,7 +38,7 @@ function exportedAs(mark: string, { shard }: Page): (Note & { sum?: string }) | 
 }
 
 /** Returns the ids of the exported notes that it met. */
-function readPage(page: Page, text: string, { records, faults }: Taken): string[] {
+function readPage(page: Page, text: string, { records, faults }: Taken, copied: ReadonlySet<string>): string[] {
   const { shard, at } = page;
   const byHand = (draft: Omit<Draft, "shard">): void => {
     try {
@@ -73,7 +73,8 @@ function readPage(page: Page, text: string, { records, faults }: Taken): string[
       const secret = secretInRecord(note);
       if (secret) faults.push(`${page.name}: note ${id} seems to hold a secret (${secret})`);
       else records.push(note);
-    } else if (words.title) byHand({ ...words, tags, files, pinned, supersedes: id });
+    } else if (words.title && id && copied.has(id)) byHand(words);
+    else if (words.title) byHand({ ...words, tags, files, pinned, supersedes: id });
     if (id && words.title) met.push(id);
     jotted([added, ...after].join(ENDS_A_NOTE));
   }
@@ -84,6 +85,9 @@ export function readShards(pages: readonly Page[]): Taken {
   const taken: Taken = { records: [], faults: [] };
   const listed = { shown: [] as string[], hidden: [] as string[] };
   const met = new Set<string>();
+  // A note that was copied as a pattern for another brings its mark along.
+  const marked = pages.flatMap(({ text }) => text.match(/(?<=^<!-- lh:note .{0,40}"id":")\w+/gm) ?? []).sort();
+  const copied = new Set(marked.filter((id, at) => id === marked[at + 1]));
   let isWhole = true;
   for (const page of pages) {
     const conflict = /^(?:<{7}|>{7}) .*/m.exec(page.text)?.[0];
@@ -95,11 +99,11 @@ export function readShards(pages: readonly Page[]): Taken {
     const text = page.text
       .replace(/\r\n?/g, "\n")
       .replace(INTRO_MARK, "")
-      .replace(LIST_MARK, (_, name: keyof typeof listed, ids: string) => {
-        listed[name] = listed[name].concat(ids.match(/\b[\da-f]{12}\b/g) ?? []);
+      .replace(LIST_MARK, (_, name: keyof typeof listed, id: string) => {
+        listed[name].push(id);
         return ENDS_A_NOTE;
       });
-    for (const id of readPage(page, text, taken)) met.add(id);
+    for (const id of readPage(page, text, taken, copied)) met.add(id);
   }
   // A note that seems gone may have been moved to a page that could not be read.
   const deleted = isWhole ? listed.shown.filter((id) => !met.has(id)) : [];
