@@ -7,6 +7,7 @@ const PARTS: Record<string, () => Promise<{ run(): void | Promise<void> }>> = {
   edges: () => import("./edges.js"),
   lanes: () => import("./lanes.js"),
   memory: () => import("./memory.js"),
+  report: () => import("./report.js"),
   speed: () => import("./speed.js"),
 };
 

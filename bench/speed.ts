@@ -81,6 +81,7 @@ function measure(repo: Project): Record<string, number> {
     ),
     "Session start hook": ratio(21, hook("SessionStart", {}), bare),
     "Stop hook, no run": ratio(21, hook("Stop", { session_id: "other" }), bare),
+    "`lh report --board`, eight open lanes": ratio(5, () => repo.json(0, "report", "--board"), bare),
   };
 }
 

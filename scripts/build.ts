@@ -57,7 +57,7 @@ async function buildInParts(entryPoints: Record<string, string>, options: BuildO
 const hookParts: Plugin = {
   name: "hook-parts",
   setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/(stop|notes)\.js$/ }, ({ path }) => ({
+    onResolve({ filter: /^\.\/(stop|notes|session-end)\.js$/ }, ({ path }) => ({
       path: path.replace(".js", ".cjs"),
       external: true,
     })),
@@ -81,6 +81,7 @@ const [inputs] = await Promise.all([
       cli: "src/cli/main.ts",
       stop: "src/hook/stop.ts",
       notes: "src/hook/notes.ts",
+      "session-end": "src/hook/session-end.ts",
       "read-worker": "src/codemap/read/worker.ts",
     },
     { splitting: true, plugins: [noCertificates] },

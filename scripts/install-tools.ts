@@ -1,5 +1,6 @@
 // Installs the runners and linters that tests/tools runs.
 import { execaSync } from "execa";
+import { findBrowser } from "./browser.js";
 import { fromConda, fromNpm, installSandbox } from "./install-once.js";
 
 const FROM_CONDA = ["go-nocgo=1.26.3", "python=3.12", "pytest=9.1.1", "pytest-xdist=3.8", "ruff=0.16.9"];
@@ -10,6 +11,7 @@ fromNpm("tools/node", {
   eslint: "9.39.5",
   jest: "30.5.2",
   mocha: "11.8.0",
+  "playwright-core": "1.66.1",
   pnpm: "10.18.3",
   tape: "5.12.0",
   typescript: "5.9.3",
@@ -21,3 +23,7 @@ fromNpm("tools/node", {
 const hasCargo = !execaSync("cargo", ["--version"], { reject: false }).failed;
 fromConda("tools/conda", hasCargo ? FROM_CONDA : [...FROM_CONDA, RUST]);
 installSandbox();
+if (findBrowser() === undefined) {
+  console.error("The report's page is tested in Chromium or Chrome. Put one on PATH, or name it in CHROME_BIN.");
+  process.exit(1);
+}

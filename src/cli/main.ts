@@ -2,11 +2,16 @@ import { type Command, CommanderError } from "commander";
 import { settleEngine } from "../core/engine.js";
 import { EXIT_CODES, errorCode, errorMessage, LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
+import { recordChatFact } from "../flow/chats.js";
 import { openRepo, type Repo } from "../git/repo.js";
+import { hostShell, workerRole } from "../hosts/detect.js";
+import { hostHome } from "../hosts/homes.js";
 import { createProgram } from "./program.js";
 
+const ONLY_LOOKS = /^report| (?:show|list|status|replay)$/;
+
 let repo: Repo | undefined;
-let subject: object | undefined;
+let subject: { run?: string; lane?: string } | undefined;
 let ran: Command | undefined;
 let flushed: Promise<unknown> = Promise.resolve();
 
@@ -66,8 +71,8 @@ async function fail(error: unknown): Promise<number> {
 }
 
 /** A command that failed never said what it was about, and its refusal belongs in that run's record. */
-async function subjectOfFailure(): Promise<object | undefined> {
-  if (!repo || !ran?.options.some(({ long }) => long === "--run")) return undefined;
+async function subjectOfFailure(): Promise<typeof subject> {
+  if (!repo || ran?.name() === "report" || !ran?.options.some(({ long }) => long === "--run")) return undefined;
   const { run, lane, id } = ran.opts();
   const [{ whichRun }, { maskSecretsIn }] = await Promise.all([
     import("../flow/which.js"),
@@ -85,14 +90,12 @@ function logCommand(): void {
   const name = ran.parent === program ? ran.name() : `${ran.parent?.name()} ${ran.name()}`;
   const exitCode = Number(process.exitCode ?? 0);
   const status = exitCode === 0 ? "ok" : "error";
-  logEvent(repo.state, {
-    type: "command",
-    name,
-    ...subject,
-    status,
-    exit_code: exitCode,
-    duration_ms: Math.round(1000 * process.uptime()),
-  });
+  // A chat that only looks at a run does not make what it uses that run's cost.
+  const { name: host, session } = (workerRole() === undefined && !ONLY_LOOKS.test(name) && hostShell()) || {};
+  const run = subject?.run;
+  if (run && host && session) recordChatFact(repo, session, { type: "worked", run, host, home: hostHome(host) });
+  const duration_ms = Math.round(1000 * process.uptime());
+  logEvent(repo.state, { type: "command", name, ...subject, session, status, exit_code: exitCode, duration_ms });
 }
 
 async function main(): Promise<unknown> {

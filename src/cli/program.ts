@@ -15,6 +15,7 @@ import { addMemory } from "./memory.js";
 import { addNext } from "./next.js";
 import { addPlan } from "./plan.js";
 import { addPrePush } from "./pre-push.js";
+import { addReport } from "./report.js";
 import { addReview } from "./review.js";
 import { addRun } from "./run.js";
 
@@ -24,6 +25,7 @@ const COMMANDS = {
   index: addIndex,
   graph: addGraph,
   memory: addMemory,
+  report: addReport,
   init: addInit,
   doctor: addDoctor,
   "pre-push": addPrePush,

@@ -1,6 +1,6 @@
 // The `lh run` commands: each returns its JSON and its text.
 import { LhError } from "../core/errors.js";
-import { logEvent, readEvents } from "../core/events.js";
+import { type Event, logEvent, readEvents } from "../core/events.js";
 import { lastFact } from "../core/ledger.js";
 import { maskSecretsIn } from "../core/secrets.js";
 import { lines, oneLine } from "../core/text.js";
@@ -106,10 +106,28 @@ export async function brief(repo: Repo, flags: { run?: string }): Promise<Output
   return { run: run.id, data: { id: run.id, brief: text }, text };
 }
 
-export function event(repo: Repo, flags: { run?: string; type: string; name: string; durationMs?: number }): Output {
+interface EventFlags extends Pick<Event, "run" | "type" | "name" | "status" | "lane"> {
+  agent?: string;
+  model?: string;
+  operation?: string;
+  inputTokens?: number;
+  outputTokens?: number;
+  durationMs?: number;
+  exitCode?: number;
+  attrs?: object;
+}
+
+export function event(repo: Repo, flags: EventFlags): Output {
   const { id } = whichRun(repo, flags.run);
-  const { durationMs, json: _, ...fields } = { json: undefined, ...flags };
+  const { type, name, status, lane, agent, model, operation, attrs } = flags;
+  const figures = {
+    input: flags.inputTokens,
+    output: flags.outputTokens,
+    duration_ms: flags.durationMs,
+    exit_code: flags.exitCode,
+  };
+  const words = maskSecretsIn({ type, name, status, lane, agent, model, operation, attrs });
   // Marked, so that no reader takes a caller's account for something that lh observed.
-  logEvent(repo.state, { ...maskSecretsIn(fields), run: id, duration_ms: durationMs, reported: true });
+  logEvent(repo.state, { ...words, ...figures, run: id, reported: true });
   return { run: id, data: { id }, text: `Noted in run ${id}` };
 }

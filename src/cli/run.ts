@@ -11,6 +11,10 @@ function jsonObject(text: string): object {
   throw new InvalidArgumentError("It must be a JSON object.");
 }
 
+function integer(value: string): number {
+  return value.startsWith("-") ? -wholeNumber(value.slice(1)) : wholeNumber(value);
+}
+
 export function addRun(program: Command, context: Context): void {
   const run = program.command("run").description("open, close and look at runs");
   const act = lazyActions(context, () => import("./run-actions.js"));
@@ -61,6 +65,11 @@ export function addRun(program: Command, context: Context): void {
     .option("--status <word>", "how it went")
     .option("--agent <name>", "who did it")
     .option("--lane <id>", "in which lane")
+    .option("--model <name>", "with which model")
+    .option("--operation <name>", "OpenTelemetry's name for it, such as chat or execute_tool")
+    .option("--input-tokens <number>", "tokens that lh cannot see, cached ones included", wholeNumber)
+    .option("--output-tokens <number>", "and those of the reply", wholeNumber)
+    .option("--exit-code <number>", "of a command", integer)
     .option("--duration-ms <number>", "how long it took", wholeNumber)
     .option("--attrs <json>", "anything else, as a JSON object", jsonObject)
     .action(act(({ event }) => event));

@@ -20,11 +20,23 @@ function numbers(folder: string): number[] {
   return listFolder(folder).map(Number).filter(Number.isInteger);
 }
 
+function folderOf(state: string, name: string): string {
+  return join(state, "locks", encodeURIComponent(name));
+}
+
+function isHeld(folder: string, number: number): boolean {
+  return isAlive(Number(readText(join(folder, String(number)))));
+}
+
+export function isLocked(state: string, name: string): boolean {
+  return isHeld(folderOf(state, name), Math.max(0, ...numbers(folderOf(state, name))));
+}
+
 /** Returns the function that releases the lock, or undefined while a live process holds it. */
 export function tryLock(state: string, name: string): (() => void) | undefined {
-  const folder = join(state, "locks", encodeURIComponent(name));
+  const folder = folderOf(state, name);
   const last = Math.max(0, ...numbers(folder));
-  if (isAlive(Number(readText(join(folder, String(last)))))) return undefined;
+  if (isHeld(folder, last)) return undefined;
 
   const draft = join(folder, `pid-${process.pid}`);
   const mine = join(folder, String(last + 1));

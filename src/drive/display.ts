@@ -1,5 +1,5 @@
 // What a drive shows while it works: a line for each thing that has happened and, on a terminal, what is under way.
-import { clearScreenDown, moveCursor } from "node:readline";
+import { redrawer } from "../core/terminal.js";
 import { oneLine } from "../core/text.js";
 
 export interface Display {
@@ -21,17 +21,12 @@ function clock(ms: number): string {
 
 export function liveDisplay(terminal: NodeJS.WriteStream): Display {
   const underWay = new Set<{ label: string; since: number }>();
-  let drawn = 0;
-  const draw = (line?: string): void => {
-    moveCursor(terminal, 0, -drawn);
-    clearScreenDown(terminal);
-    // A row that wrapped or scrolled away could not be taken back.
-    const rows = [...underWay]
-      .slice(0, Math.max(1, (terminal.rows || 24) - 2))
-      .map(({ label, since }) => oneLine(`▸ ${clock(Date.now() - since)} ${label}`, (terminal.columns || 80) - 1));
-    drawn = rows.length;
-    terminal.write([...(line === undefined ? [] : [line]), ...rows].map((row) => `${row}\n`).join(""));
-  };
+  const redraw = redrawer(terminal);
+  const draw = (line?: string): void =>
+    redraw(
+      [...underWay].map(({ label, since }) => oneLine(`▸ ${clock(Date.now() - since)} ${label}`)),
+      line,
+    );
   setInterval(() => underWay.size > 0 && draw(), REDRAW_MS).unref();
   return {
     say: draw,

@@ -1,6 +1,7 @@
 // Acts on lh next until the run is done or needs a person. It keeps no state of its own, so it may die at any point.
 import { parseConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
+import { logEvent } from "../core/events.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { tryLock } from "../core/lock.js";
 import { endOnSignals } from "../core/process.js";
@@ -73,10 +74,15 @@ async function runSteps(repo: Repo, run: DrivenRun, crew: Crew, display: Display
     tries.set(key, (tries.get(key) ?? 0) + 1);
     if (step.agent) display.say(`${key}: started`);
     const finish = display.begin(`${key}${step.model ? ` (${step.model})` : ""}`);
+    const [begun, { action: name, lane }] = [Date.now(), step];
+    const log = (status: string): void =>
+      logEvent(repo.state, { type: "step", name, run: run.id, lane, status, duration_ms: Date.now() - begun });
     try {
       const work = (): Promise<string> => perform(repo, run, crew, step, display.say);
       display.say(`${key}: ${await despiteOutages(work, waitMinutes, display).finally(finish)}`);
+      log("ok");
     } catch (error) {
+      log("error");
       // A merge that is handed back has told the lane why, and the decider takes it from there.
       if (step.action === "merge" && error instanceof LhError) display.say(`${key}: ${error.message}`);
       else fault ??= { error };
@@ -113,6 +119,7 @@ async function runSteps(repo: Repo, run: DrivenRun, crew: Crew, display: Display
 /** Makes the run fit to be driven, whatever the last drive left. */
 async function takeOver(repo: Repo, run: DrivenRun, crew: Crew, display: Display): Promise<void> {
   endOnSignals();
+  logEvent(repo.state, { type: "drive-start", name: "host" in crew ? crew.host : "worker", run: run.id });
   if (wasKilled(repo, run)) await clearStaleLocks(repo, run);
   const fault = await containDrive(repo, run);
   if (endOf(repo, run)) return;

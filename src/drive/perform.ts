@@ -28,7 +28,7 @@ export function canPerform(crew: Crew, { action, agent, person }: Step): boolean
 async function workOnPapers(repo: Repo, run: PlannedRun, crew: Crew, step: Step & { agent: Agent }): Promise<string> {
   const { agent, model } = step;
   const brief = await runBrief(repo, run, step);
-  if (!hasWorkerFor(crew, agent)) return "skipped: a worker command writes no journal";
+  if (!hasWorkerFor(crew, agent)) return "lh wrote the journal; there is no scribe for the rest";
   if (agent === "splitter" && pathWithin(run.path, readPapers(repo, run).folder) === undefined) {
     // An unattended agent is never let loose in the user's checkout.
     throw new LhError(

@@ -1,11 +1,11 @@
 // Runs one agent, or the command that stands in for it, from a brief to its reply.
+import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "shell-quote";
 import { LhError } from "../core/errors.js";
-import { logEvent } from "../core/events.js";
-import { pathWithin, readText, realPath, writeAtomic } from "../core/files.js";
+import { pathWithin, realPath, writeAtomic } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { packagePath } from "../core/package.js";
 import { findProgram, type ProcessResult, runProcess, withOnPath } from "../core/process.js";
@@ -17,8 +17,11 @@ import { withoutGitLocation } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
 import { HOST_TITLES } from "../hosts/detect.js";
 import { type Outage, readHostLine, startHeadless, statusIn, type Transcript } from "../hosts/headless.js";
+import { hostHome } from "../hosts/homes.js";
 import type { Agent } from "../hosts/models.js";
+import { tokensOf } from "../hosts/usage/session.js";
 import { RELAY_VARIABLE, withRelay } from "./relay.js";
+import { logShiftEnd, logShiftStart } from "./shift-record.js";
 
 export interface Job {
   agent: Agent;
@@ -32,7 +35,10 @@ export interface Job {
   variables?: NodeJS.ProcessEnv;
 }
 
-export interface Shift extends Pick<Transcript, "session" | "tokens" | "dollars"> {
+export interface Shift {
+  session?: string;
+  tokens?: number;
+  dollars?: number;
   /** Why the worker cannot be said to have finished. */
   failure?: string;
   gaveUp: boolean;
@@ -108,7 +114,11 @@ function failureOf(
     : undefined;
 }
 
-async function launch(run: Run, crew: Crew, job: Job): Promise<{ result: ProcessResult; transcript?: Transcript }> {
+async function launch(
+  run: Run,
+  crew: Crew,
+  job: Job & { session: string },
+): Promise<{ result: ProcessResult; transcript?: Transcript }> {
   const { agent, lane, dir: cwd, timeoutMs } = job;
   const sandboxed = currentContainment()?.sandbox !== undefined;
   const inherited = withOnPath(withoutGitLocation(process.env), packagePath("bin"));
@@ -127,25 +137,26 @@ async function launch(run: Run, crew: Crew, job: Job): Promise<{ result: Process
   }
 
   const transcript: Transcript = {};
-  const { command, needs, eventsFile } = startHeadless(crew.host, { ...job, sandboxed });
+  const { command, needs } = startHeadless(crew.host, { ...job, sandboxed });
   const readable = [...(needs.readable ?? []), ...installOf(crew.host)];
   const result = await start(command, { ...needs, readable }, (line) =>
     Object.assign(transcript, readHostLine(crew.host, line)),
   );
-  const lastEvent = eventsFile && readText(eventsFile)?.trimEnd().split("\n").at(-1);
-  if (lastEvent) transcript.tokens = readHostLine(crew.host, lastEvent).tokens;
   return { result, transcript };
 }
 
 export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Promise<Shift> {
-  const { result, transcript } = await launch(run, crew, job);
   const { agent, lane, model } = job;
+  const subject = { run: run.id, lane, agent, model, shift: randomUUID() };
+  const place = "host" in crew ? { host: crew.host, home: hostHome(crew.host), session: subject.shift } : undefined;
+  logShiftStart(repo, subject, place);
+  const { result, transcript } = await launch(run, crew, { ...job, session: subject.shift });
   const { ms, exitCode, output } = result;
-  const { session, tokens, dollars } = transcript ?? {};
+  const { session, totals } = transcript ?? {};
   const log = join(repo.state, "logs", `${run.id}-${lane ?? agent}-${randomHex(3)}.log`);
   writeAtomic(log, output);
-  const subject = { type: "agent", name: agent, run: run.id, lane, model, session };
-  logEvent(repo.state, { ...subject, tokens, dollars, duration_ms: ms, exit_code: exitCode, log });
+  const status = failureOf(result, transcript) === undefined ? "ok" : "error";
+  const usage = logShiftEnd(repo, subject, place, { totals, status, duration_ms: ms, exit_code: exitCode, log });
 
   const neverStarted = exitCode !== 0 && !result.timedOut && session === undefined;
   if ("host" in crew && (transcript?.outage || neverStarted)) {
@@ -159,5 +170,5 @@ export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Pro
   const reply = whole.slice(-LONGEST_REPLY);
   const gaveUp = statusIn(whole) === "blocked";
   const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : failureOf(result, transcript);
-  return { failure, gaveUp, reply, session, tokens, dollars, ms };
+  return { failure, gaveUp, reply, session, tokens: tokensOf(usage), dollars: usage.dollars, ms };
 }

@@ -15,6 +15,7 @@ import { diffText } from "../git/trees.js";
 import { conflictIn, type Lane, laneFacts, laneKey, laneStatus, listLanes } from "../lanes/store.js";
 import { lessonsDue, notesOn, type Subject } from "./advice.js";
 import type { Decision } from "./decide.js";
+import { runFolder, writeJournal } from "./journal.js";
 import { type Papers, readPapers, specFolder } from "./papers.js";
 import { type PlannedRun, recordRunFact } from "./runs.js";
 import type { Criterion } from "./spec.js";
@@ -162,6 +163,7 @@ function specText({ spec, decisions }: Papers): string {
 }
 
 async function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): Promise<string> {
+  writeJournal(repo, run, papers);
   recordRunFact(repo, run, { type: "scribed", merges: mergesOf(repo, run).length });
   const lanes = listLanes(repo, run.id);
   const setbacks = lanes.flatMap((lane) =>
@@ -172,7 +174,7 @@ async function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): Promise
   return lines(
     `# Write up: ${run.objective}`,
     `Folder: ${run.path}`,
-    `Journal: ${join(run.path, ".agents", "runs", run.id, "journal.md")}`,
+    `Journal: ${join(run.path, runFolder(run), "journal.md")}`,
     houseRules(run.path),
     specText(papers),
     section(

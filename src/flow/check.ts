@@ -17,6 +17,7 @@ import type { Lane } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import type { Evidence } from "./decide.js";
 import { recordAttempt } from "./episodes.js";
+import { writeJournal } from "./journal.js";
 import { readPapers } from "./papers.js";
 import { assertOpen, openRuns, type PlannedRun, recordRunFact, runFacts, TASK_LANE } from "./runs.js";
 import { assertLaneOpen, impliedRun, onlyOne, whichLane } from "./which.js";
@@ -52,7 +53,9 @@ async function readyBranchWork(repo: Repo, run: PlannedRun): Promise<Work> {
     await prepareCheckout(run.path, run.checkout, parseConfig(run.config).lanes);
     recordRunFact(repo, run, { type: "ready", dependencies });
   }
-  return branchWork(repo, run, readPapers(repo, run));
+  const papers = readPapers(repo, run);
+  if (listLeases(repo).every((lease) => lease.run !== run.id)) writeJournal(repo, run, papers);
+  return branchWork(repo, run, papers);
 }
 
 /** The work that `lh check` and `lh approve --held` mean. */
@@ -107,12 +110,17 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
     };
   };
 
+  const start = Date.now();
   const checked = kept() ?? (await withLock(repo.state, checkLock(work), () => kept() ?? run()));
   const { id, verdict, tree, findings } = checked.receipt;
   const subject = { run: work.run?.id, lane: work.lane?.id };
   logEvent(repo.state, {
     type: "check",
     name: verdict,
+    status: verdict,
+    operation: "execute_tool",
+    tool: "lh check",
+    duration_ms: Date.now() - start,
     ...subject,
     receipt: id,
     tree,
@@ -146,6 +154,7 @@ export function countAttempt(repo: Repo, { dir, lane, run }: Work, receipt: Rece
     tree: snapshot(dir),
     signature: digest(failures),
     summary: describeReceipt(receipt),
+    receipt: receipt.id,
     command: receipt.checks.find(({ name }) => name === receipt.findings[0]?.check)?.run,
     files: [...new Set(receipt.findings.flatMap(({ file }) => file || []))].slice(0, MOST_BLAMED_FILES),
   });

@@ -11,7 +11,18 @@ export interface Limits {
 /** Undefined when no receipt names the current tree. "unverified" is sound work with no check to run. */
 export type Evidence = Verdict | "unverified" | undefined;
 
-export interface WorkFacts {
+/** What has been spent on the work since its last retry. */
+export interface Effort {
+  /** How each attempt failed. */
+  signatures: readonly string[];
+  changedSinceAttempt: boolean;
+  gaveUp: boolean;
+  workedMs: number;
+  tokens?: number;
+  dollars?: number;
+}
+
+export interface WorkFacts extends Effort {
   evidence: Evidence;
   empty: boolean;
   conflicted: boolean;
@@ -19,13 +30,6 @@ export interface WorkFacts {
   unfinished: boolean;
   review: "approved" | "missing" | "rejected";
   awaitsSignOff: boolean;
-  /** How each attempt since the last retry failed. */
-  signatures: readonly string[];
-  changedSinceAttempt: boolean;
-  gaveUp: boolean;
-  workedMs: number;
-  tokens?: number;
-  dollars?: number;
 }
 
 export interface LaneFacts {
@@ -79,7 +83,7 @@ export interface Decision {
 
 const SAME_FAILURE_LIMIT = 3;
 
-function limitReached(work: WorkFacts, { attempts, minutes, tokens, dollars }: Limits): string | undefined {
+export function limitReached(work: Effort, { attempts, minutes, tokens, dollars }: Limits): string | undefined {
   const { signatures, gaveUp, workedMs } = work;
   const repeats = signatures.filter((signature) => signature === signatures.at(-1)).length;
   if (gaveUp) return "the agent cannot go on";

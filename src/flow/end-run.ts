@@ -3,14 +3,16 @@ import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { maskSecrets } from "../core/secrets.js";
 import { lines } from "../core/text.js";
-import { findReceipt } from "../gate/receipts.js";
+import { findReceipt, receiptId } from "../gate/receipts.js";
 import { git } from "../git/git.js";
 import { findCommit, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { commitInWorktree, removeWorktree } from "../git/worktrees.js";
 import { releaseLease } from "../lanes/leases.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { approversOf } from "./approvers.js";
 import { evidenceOf } from "./check.js";
 import { decide, type Evidence } from "./decide.js";
 import { gatherFacts } from "./facts.js";
@@ -33,15 +35,21 @@ function sealBranch(repo: Repo, run: PlannedRun): Ending {
   const receipt = findReceipt(repo, work.case);
   const outcome = outcomeOf(evidenceOf(receipt));
   if (outcome === "not-done") return { outcome };
-  const message = `Write up ${run.spec}\n\nLh-Run: ${run.id}\nLh-Receipt: ${receipt?.id}`;
-  return { outcome, commit: commitInWorktree(run.path, work.case.tree, message) };
+  const trailers = {
+    run: run.id,
+    receipt: receipt?.id,
+    verdict: evidenceOf(receipt),
+    approver: approversOf(repo, run, work.patch),
+  };
+  const commit = commitInWorktree(run.path, work.case.tree, withTrailers(`Write up ${run.spec}`, trailers));
+  return { outcome, commit, receipt: receipt?.id };
 }
 
 function deliveredTask(repo: Repo, run: TaskRun): Ending {
   const merge = mergesOf(repo, run).at(-1);
   if (merge === undefined || findCommit(repo.main, `refs/heads/${run.branch}`) !== merge.commit)
     return { outcome: "not-done" };
-  return { outcome: merge.verified ? "done" : "unverified", commit: merge.commit };
+  return { outcome: merge.verified ? "done" : "unverified", commit: merge.commit, receipt: merge.receipt };
 }
 
 async function conclude(repo: Repo, run: Run): Promise<Ending> {
@@ -53,8 +61,14 @@ async function conclude(repo: Repo, run: Run): Promise<Ending> {
     const { mergeLane } = await import("./merge-lane.js");
     await mergeLane(repo, lane);
   } else if (step?.action !== "end") return { outcome: "not-done" };
-  if (run.kind === "fast")
-    return { outcome: outcomeOf(facts.checkout?.evidence), unchanged: fastWork(repo, run).changes.length === 0 };
+  if (run.kind === "fast") {
+    const work = fastWork(repo, run);
+    return {
+      outcome: outcomeOf(facts.checkout?.evidence),
+      unchanged: work.changes.length === 0,
+      receipt: receiptId(work.case),
+    };
+  }
   return run.kind === "planned" ? sealBranch(repo, run) : deliveredTask(repo, run);
 }
 

@@ -1,43 +1,21 @@
 // Reads what the decider needs, afresh each time, from git and the ledgers.
 import { existsSync } from "node:fs";
 import { parseConfig } from "../core/config.js";
-import { factsOf, factsSince, lastFact } from "../core/ledger.js";
+import { factsOf, lastFact } from "../core/ledger.js";
 import { findReceipt } from "../gate/receipts.js";
 import { findCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
-import {
-  conflictIn,
-  halfBrought,
-  type Lane,
-  type LaneFact,
-  laneFacts,
-  laneStatus,
-  listLanes,
-  spentBy,
-} from "../lanes/store.js";
+import { conflictIn, halfBrought, type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { holdsWork } from "../lanes/worktree.js";
 import { approvalsOf } from "./approvals.js";
 import { evidenceOf } from "./check.js";
 import type { Evidence, LaneFacts, RunFacts, WorkFacts } from "./decide.js";
+import { effort } from "./effort.js";
 import { isApproved, type Papers, readPapers } from "./papers.js";
 import { type PlannedRun, type Run, runFacts, TASK_LANE } from "./runs.js";
 import { type Criterion, criterionKey } from "./spec.js";
 import { strategyOf } from "./strategy.js";
 import { type Assignment, assignmentOf, branchWork, fastWork, laneWork, mergesOf, type Work } from "./work.js";
-
-function effort(
-  ledger: readonly LaneFact[],
-  tree: string,
-): Pick<WorkFacts, "signatures" | "changedSinceAttempt" | "gaveUp" | "workedMs" | "tokens" | "dollars"> {
-  const recent = factsSince(ledger, "retry");
-  const attempts = factsOf(recent, "attempt");
-  return {
-    signatures: attempts.map(({ signature }) => signature),
-    changedSinceAttempt: attempts.at(-1)?.tree !== tree,
-    gaveUp: attempts.at(-1)?.gaveUp === true,
-    ...spentBy(ledger),
-  };
-}
 
 const PLAIN_WORK = {
   evidence: undefined,

@@ -2,11 +2,12 @@ import { LhError } from "../core/errors.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { maskSecrets } from "../core/secrets.js";
-import { listSome, oneLine } from "../core/text.js";
+import { listSome } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
 import { commitOf, commitTree, isAncestor, mergeTrees } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { commitInWorktree, fastForward } from "../git/worktrees.js";
 import { hostShell } from "../hosts/detect.js";
@@ -16,6 +17,7 @@ import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact 
 import { closeWorktree, type Salvage, unsavedWork } from "../lanes/worktree.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
 import { approvalsOf, approvePatch } from "./approvals.js";
+import { approversOf } from "./approvers.js";
 import { checkWork, countAttempt, evidenceOf, readyLaneWork } from "./check.js";
 import { need } from "./decide.js";
 import { hasLanded, laneWorkFacts } from "./facts.js";
@@ -88,22 +90,20 @@ async function prove(repo: Repo, lane: Lane, what: string): Promise<Proven> {
 function carryOver(repo: Repo, lane: Lane, from: string, to: string): void {
   if (from === to) return;
   for (const review of factsOf(laneFacts(repo, lane), "review"))
-    if (review.patch === from) recordLaneFact(repo, lane, { ...review, patch: to });
+    if (review.patch === from) recordLaneFact(repo, lane, { ...review, patch: to, carried: true });
   for (const approval of approvalsOf(repo, from)) approvePatch(repo, to, approval);
 }
 
-function commitMessage(repo: Repo, lane: Lane, subject: string, receipt: Receipt): string {
+function commitMessage(repo: Repo, lane: Lane, subject: string, { patch }: Work, receipt?: Receipt): string {
   const worked = factsOf(laneFacts(repo, lane), "worked").findLast(({ agent }) => agent !== "reviewer");
-  const session = oneLine(worked?.session ?? hostShell()?.session ?? "", 80);
-  const trailers = {
-    Run: lane.run,
-    Lane: lane.id,
-    Receipt: receipt.id,
-    Verdict: evidenceOf(receipt),
-    Session: session,
-  };
-  const written = Object.entries(trailers).flatMap(([name, value]) => (value ? `Lh-${name}: ${value}` : []));
-  return `${oneLine(maskSecrets(subject), 72)}\n\n${written.join("\n")}`;
+  return withTrailers(maskSecrets(subject), {
+    run: lane.run,
+    lane: lane.id,
+    receipt: receipt?.id,
+    verdict: evidenceOf(receipt),
+    session: worked?.session ?? hostShell()?.session,
+    approver: approversOf(repo, runOf(repo, lane), patch),
+  });
 }
 
 /** The merge is made in the lane, so the merged result is checked where the packages are already installed. */
@@ -116,7 +116,7 @@ async function mergeFromWorktree(
 ): Promise<Proven & { commit: string; head?: string }> {
   let proven = own;
   const { title } = assignmentOf(repo, lane).lane;
-  let head = commitInWorktree(lane.path, own.work.case.tree, commitMessage(repo, lane, title, own.receipt));
+  let head = commitInWorktree(lane.path, own.work.case.tree, commitMessage(repo, lane, title, own.work, own.receipt));
   if (!isAncestor(lane.path, tip, head)) {
     // What a strategy has chosen, no reviewer has seen.
     const isClean = !["ours", "theirs"].includes(strategy) || mergeTrees(lane.path, head, tip).conflicts.length === 0;
@@ -128,12 +128,16 @@ async function mergeFromWorktree(
     }
     const merged = laneWork(repo, assignmentOf(repo, lane));
     if (isClean) carryOver(repo, lane, own.work.patch, merged.patch);
-    head = commitInWorktree(lane.path, merged.case.tree, `Bring ${lane.target} into lane ${lane.id}`);
+    head = commitInWorktree(
+      lane.path,
+      merged.case.tree,
+      commitMessage(repo, lane, `Bring ${lane.target} into lane ${lane.id}`, merged),
+    );
     recordLaneFact(repo, lane, { type: "brought" });
     proven = await prove(repo, lane, `Lane ${lane.id} passed alone, but not together with ${lane.target}`);
   }
   const [subject, parents] = strategy === "squash" ? [title, [tip]] : [`Merge lane ${lane.id}`, [tip, head]];
-  const message = commitMessage(repo, lane, subject, proven.receipt);
+  const message = commitMessage(repo, lane, subject, proven.work, proven.receipt);
   return { ...proven, head, commit: commitTree(lane.path, proven.work.case.tree, parents, message) };
 }
 
@@ -155,7 +159,11 @@ async function mergeFromCheckout(
   const { receipt } = await checkWork(repo, { ...work, case: { ...work.case, tree, base: tip } }, { inPlace: false });
   if (!["pass", "unverified"].includes(evidenceOf(receipt) ?? ""))
     throw refusal(lane, receipt, `Lane ${lane.id} passes in the checkout, but not on ${lane.target}`);
-  return { work, receipt, commit: commitTree(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, receipt)) };
+  return {
+    work,
+    receipt,
+    commit: commitTree(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, work, receipt)),
+  };
 }
 
 /** Returns the branch of any edits that had to make way. */
@@ -193,6 +201,7 @@ async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<st
       commit,
       head,
       patch: work.patch,
+      receipt: receipt.id,
       verified: receipt.verdict === "pass",
       caveats: receipt.notes,
     });

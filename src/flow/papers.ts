@@ -9,8 +9,11 @@ import { digest } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { git, gitFields, tryGit } from "../git/git.js";
-import { identity } from "../git/refs.js";
+import { findCommit, identity } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { withTrailers } from "../git/trailers.js";
+import { treeReader } from "../git/trees.js";
+import { approversOf } from "./approvers.js";
 import { type PlannedLane, parsePlan } from "./plan.js";
 import { type PlannedRun, recordRunFact, runFacts } from "./runs.js";
 import { approvalHash, parseSpec, type Spec } from "./spec.js";
@@ -88,6 +91,16 @@ export function readPapers(repo: Repo, run: PlannedRun): Papers {
   return parsePapers(run.spec, folder, (name) => newer.get(name) ?? readText(join(inRun, name)));
 }
 
+/** Also once the run's worktree has gone. */
+export function readLastPapers(repo: Repo, run: PlannedRun): Papers {
+  if (existsSync(run.path)) return readPapers(repo, run);
+  const commit = findCommit(repo.root, lastFact(runFacts(repo, run), "end")?.commit ?? `refs/heads/${run.branch}`);
+  if (commit === undefined) return readPapersIn(repo.root, run.spec);
+  const [read, folder] = [treeReader(repo.root, commit), specFolder(run.spec)];
+  read.preload?.(FILES.map((name) => `${folder}/${name}`));
+  return parsePapers(run.spec, folder, (name) => read(`${folder}/${name}`));
+}
+
 export function assertSound(papers: Papers): asserts papers is Papers & { spec: Spec; hash: string } {
   const { slug, folder, spec, specFaults, planFaults } = papers;
   if (spec === undefined)
@@ -132,7 +145,7 @@ export function adoptPapers(repo: Repo, run: PlannedRun): Promise<void> {
         "--quiet",
         "--no-gpg-sign",
         "-m",
-        `${verb} ${run.spec}\n\nLh-Run: ${run.id}`,
+        withTrailers(`${verb} ${run.spec}`, { run: run.id, approver: approversOf(repo, run) }),
         "--",
         folder,
       ];

@@ -59,9 +59,10 @@ export type RunFact =
   /** The checkout's copies of the spec's files, as they were when the run last took them over. */
   | { type: "adopted"; files: Record<string, string | undefined> }
   | { type: "scribed"; merges: number }
+  | { type: "journaled"; merges: number }
   | { type: "ready"; dependencies: string }
   | { type: "refused-stop"; merges: number }
-  | { type: "end"; outcome: Outcome; summary?: string; commit?: string; unchanged?: boolean };
+  | { type: "end"; outcome: Outcome; summary?: string; commit?: string; receipt?: string; unchanged?: boolean };
 
 export function saveRun(repo: Repo, run: Run): void {
   writeRecord(join(repo.state, "runs", run.id, "run.json"), run);
@@ -69,7 +70,7 @@ export function saveRun(repo: Repo, run: Run): void {
   writeAtomic(join(repo.state, "open", run.id), "");
 }
 
-function findRun(repo: Repo, id: string): Run | undefined {
+export function findRun(repo: Repo, id: string): Run | undefined {
   return /^[\w-]+$/.test(id) ? readRecord<Run>(join(repo.state, "runs", id, "run.json")) : undefined;
 }
 
@@ -96,7 +97,7 @@ export function openRuns(repo: Repo): Run[] {
   return runsIn(repo, "open").filter((run) => endOf(repo, run) === undefined);
 }
 
-export function runFacts(repo: Repo, { id }: Run): Stamped<RunFact>[] {
+export function runFacts(repo: Repo, { id }: Pick<Run, "id">): Stamped<RunFact>[] {
   return readLog<RunFact>(join(repo.state, "runs", id, "ledger.ndjson"));
 }
 

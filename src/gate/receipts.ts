@@ -20,8 +20,12 @@ function passesPath(repo: Repo, tree: string): string {
   return join(repo.state, "passes", `${tree}.ndjson`);
 }
 
+export function readReceipt(repo: Repo, id: string): Receipt | undefined {
+  return /^[\da-f]+$/.test(id) ? readCached<Receipt>(receiptPath(repo, id)) : undefined;
+}
+
 export function findReceipt(repo: Repo, judged: Case): Receipt | undefined {
-  return readCached<Receipt>(receiptPath(repo, receiptId(judged)));
+  return readReceipt(repo, receiptId(judged));
 }
 
 export function saveReceipt(repo: Repo, receipt: Receipt, { approvedHolds }: Case): void {
@@ -32,6 +36,6 @@ export function saveReceipt(repo: Repo, receipt: Receipt, { approvedHolds }: Cas
 
 /** The cases in which a tree passed. A forced check may have overturned one since. */
 export function passesOf(repo: Repo, tree: string): Pass[] {
-  const stands = ({ id }: Pass): boolean => readCached<Receipt>(receiptPath(repo, id))?.verdict === "pass";
+  const stands = ({ id }: Pass): boolean => readReceipt(repo, id)?.verdict === "pass";
   return readLog<Pass>(passesPath(repo, tree)).filter(stands);
 }

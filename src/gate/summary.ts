@@ -13,7 +13,7 @@ export function describeFinding({ verdict, check, file, line, message }: Finding
   return oneLine(`${verdict === "held" ? "held: " : ""}${check && !file ? `${check}: ` : ""}${place}${message}`, 420);
 }
 
-function headline({ verdict, checks, criteria, findings, newTests }: Receipt): string {
+export function headline({ verdict, checks, criteria, findings, newTests }: Receipt): string {
   if (verdict !== "pass") return `${verdict}: ${count(findings.length, "finding")}`;
   const ran = checks.map(({ name, tests }) => (tests > 0 ? `${name} (${count(tests, "test")})` : name));
   const met = criteria.length > 0 ? `; ${criteria.map(({ id }) => id).join(", ")} met by test` : "";

@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { settleEngine } from "../core/engine.js";
 import { errorMessage } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
+import { isKnownChat, noteTranscript } from "../flow/chats.js";
 import { sessionRuns } from "../flow/runs.js";
 import { findRepo, type Repo } from "../git/repo.js";
 import {
@@ -31,18 +32,27 @@ async function guardStop(event: string, repo: Repo, payload: HookPayload): Promi
   return runs.length > 0 ? (await import("./stop.js")).guardSessionStop(repo, runs) : undefined;
 }
 
-function respond(
+/** Only for a session that has worked on a run. Its transcript may be large, so it is read once, at the end. */
+async function keepUsage(event: string, repo: Repo, payload: HookPayload): Promise<void> {
+  const session = sessionOf(payload);
+  if (!session || payload.agent_id || !isKnownChat(repo, session)) return;
+  if (payload.transcript_path) noteTranscript(repo, session, payload.transcript_path);
+  if (event === "SessionEnd") (await import("./session-end.js")).chatUsage(repo, session);
+}
+
+async function respond(
   event: string,
   repo: Repo | undefined,
   payload: HookPayload,
   paths: string[],
-): HookReply | Promise<HookReply> {
+): Promise<HookReply> {
   const command = shellCommandOf(payload);
   if (event === "UserPromptSubmit") return entryContext(payload);
   if (event === "ShellPath") return command === undefined ? undefined : putLhOnPath(command, payload);
   if (repo === undefined) return undefined;
   if (event === "PreToolUse")
     return command === undefined ? guardWrites(repo, paths, payload) : guardShell(repo, command, payload);
+  if (event === "Stop" || event === "SessionEnd") await keepUsage(event, repo, payload);
   if (event === "SessionStart") return sessionContext(repo);
   if (event === "SubagentStart") return subagentContext(repo, payload);
   return event === "Stop" || event === "SubagentStop" ? guardStop(event, repo, payload) : undefined;
@@ -57,7 +67,7 @@ async function main(event: string): Promise<void> {
   if (reply === undefined) return;
   writeSync(1, `${JSON.stringify(reply)}\n`);
   if (repo === undefined || event === "ShellPath") return;
-  const { decision, permissionDecision } = reply as Record<string, unknown>;
+  const { decision, permissionDecision } = reply as Record<string, string | undefined>;
   const session = sessionOf(payload);
   const run = sessionRuns(repo, session).at(-1)?.id;
   logEvent(repo.state, {

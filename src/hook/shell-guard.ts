@@ -30,6 +30,7 @@ function needsPerson(args: readonly string[]): boolean {
   if (command === "drive") return hasFlag(args, "--worker") || hasFlag(args, "--reviewer");
   if (command === "lane") return subcommand === "drop" && hasFlag(args, "--force");
   if (command === "memory") return subcommand === "sync" || subcommand === "promote";
+  if (command === "report") return hasFlag(args, "--otlp");
   if (command === "init") return hasFlag(args, "--grant");
   return command === "approve";
 }

@@ -6,6 +6,7 @@ import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
 import { LhError } from "../core/errors.js";
 import { pathWithin, readText, realPath, writeAtomic } from "../core/files.js";
 import type { HostName } from "./detect.js";
+import { hostHome } from "./homes.js";
 
 interface Settings {
   /** lh writes to the first. */
@@ -16,7 +17,7 @@ interface Settings {
 
 function settingsOf(host: HostName, checkout: string): Settings {
   if (host === "claude") {
-    const user = join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude"), "settings.json");
+    const user = join(hostHome("claude"), "settings.json");
     return {
       files: [join(checkout, ".claude", "settings.local.json"), join(checkout, ".claude", "settings.json"), user],
       folders: ["permissions", "additionalDirectories"],
@@ -24,7 +25,7 @@ function settingsOf(host: HostName, checkout: string): Settings {
     };
   }
   return {
-    files: [join(process.env.COPILOT_HOME ?? join(homedir(), ".copilot"), "permissions-config.json")],
+    files: [join(hostHome("copilot"), "permissions-config.json")],
     folders: ["locations", checkout, "allowed_directories"],
     commands: [["locations", checkout, "tool_approvals"], { kind: "commands", commandIdentifiers: ["lh"] }],
   };

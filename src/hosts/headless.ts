@@ -1,5 +1,4 @@
 // How each host is started unattended, and how its real outcome is read: both exit 0 on many failures.
-import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -7,7 +6,10 @@ import { realPath } from "../core/files.js";
 import { packagePath } from "../core/package.js";
 import type { Needs } from "../core/sandbox/containment.js";
 import type { HostName } from "./detect.js";
+import { hostHome } from "./homes.js";
 import type { Agent } from "./models.js";
+import { claudeTotals } from "./usage/claude.js";
+import type { Usage } from "./usage/session.js";
 
 export interface Outage {
   message: string;
@@ -22,8 +24,7 @@ export interface Transcript {
   outage?: Outage;
   /** The host saw its turn through to the end. */
   finished?: boolean;
-  tokens?: number;
-  dollars?: number;
+  totals?: Record<string, Usage>;
 }
 
 type Counts = Record<string, number | undefined>;
@@ -36,16 +37,17 @@ interface HostEvent {
   is_error?: boolean;
   terminal_reason?: string;
   api_error_status?: number | null;
-  total_cost_usd?: number;
   modelUsage?: Record<string, Counts>;
   // Copilot
   agentId?: string;
   sessionId?: string;
-  data?: { content?: string; message?: string; statusCode?: number; modelMetrics?: Record<string, { usage: Counts }> };
+  data?: { content?: string; message?: string; statusCode?: number };
 }
 
 export interface Launch {
   agent: Agent;
+  /** Chosen beforehand, so that its record can be found while it works. */
+  session: string;
   model?: string;
   dir: string;
   /** In a sandbox it gets a shell. Otherwise it has file tools in its folder, and can run nothing but lh. */
@@ -58,8 +60,6 @@ export interface Started {
   command: string[];
   /** Its login, and the folder for this one session. Its other settings and sessions stay hidden. */
   needs: Needs;
-  /** Events that it does not print. */
-  eventsFile?: string;
 }
 
 interface Headless {
@@ -75,10 +75,6 @@ function outage(message = "API error", status?: number | null): Outage {
   return { message, passes: status ? status === 408 || status === 429 || status >= 500 : PASSES.test(message) };
 }
 
-function total(usages: readonly Counts[], ...names: string[]): number {
-  return usages.flatMap((usage) => names.map((name) => usage[name] ?? 0)).reduce((sum, count) => sum + count, 0);
-}
-
 function made(folder: string): string {
   mkdirSync(folder, { recursive: true });
   return folder;
@@ -86,14 +82,14 @@ function made(folder: string): string {
 
 const HEADLESS: Record<HostName, Headless> = {
   claude: {
-    start({ agent, dir, sandboxed, dollars }) {
-      const home = process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude");
+    start({ agent, session, dir, sandboxed, dollars }) {
+      const home = hostHome("claude");
       const sessions = sandboxed ? [made(join(home, "projects", dir.replace(/[^A-Za-z0-9]/g, "-")))] : [];
       return {
         command: [
           ...["claude", "--print", "--output-format", "stream-json", "--verbose", "--plugin-dir", plugin()],
           ...(dollars === undefined ? [] : [`--max-budget-usd=${dollars}`]),
-          ...["--agent", `lh:${agent}`, "--permission-mode", "dontAsk"],
+          ...["--session-id", session, "--agent", `lh:${agent}`, "--permission-mode", "dontAsk"],
           ...["--allowedTools", `Edit(./**),${sandboxed ? "Bash" : "Bash(lh *)"}`],
         ],
         needs: {
@@ -104,33 +100,21 @@ const HEADLESS: Record<HostName, Headless> = {
         },
       };
     },
-    read({
-      type,
-      result,
-      session_id: session,
-      is_error,
-      terminal_reason,
-      api_error_status,
-      total_cost_usd,
-      modelUsage = {},
-    }) {
+    read({ type, result, session_id: session, is_error, terminal_reason, api_error_status, modelUsage }) {
       if (type !== "result") return session === undefined ? {} : { session };
-      const kinds = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
       return {
         reply: result,
         session,
         outage: terminal_reason === "api_error" ? outage(result, api_error_status) : undefined,
         finished: !is_error,
-        tokens: total(Object.values(modelUsage), ...kinds),
-        dollars: total_cost_usd,
+        totals: modelUsage && claudeTotals(modelUsage),
       };
     },
     resume: (session) => `claude --resume ${session}`,
   },
   copilot: {
-    start({ agent, sandboxed }) {
-      const home = process.env.COPILOT_HOME ?? join(homedir(), ".copilot");
-      const session = randomUUID();
+    start({ agent, session, sandboxed }) {
+      const home = hostHome("copilot");
       const folder = join(home, "session-state", session);
       return {
         command: [
@@ -143,16 +127,12 @@ const HEADLESS: Record<HostName, Headless> = {
           writable: sandboxed ? [made(folder)] : [],
           settings: { variable: "COPILOT_HOME", folder: home },
         },
-        eventsFile: join(folder, "events.jsonl"),
       };
     },
     read({ type, agentId, sessionId, data }) {
       if (agentId !== undefined) return {};
       if (type === "assistant.message") return { reply: data?.content, outage: undefined };
       if (type === "session.error") return { outage: outage(data?.message, data?.statusCode) };
-      // Its input tokens include the cached ones.
-      const usages = Object.values(data?.modelMetrics ?? {}).map(({ usage }) => usage);
-      if (type === "session.shutdown") return { tokens: total(usages, "inputTokens", "outputTokens") };
       return type === "result" ? { session: sessionId, finished: true } : {};
     },
     resume: (session) => `copilot --resume=${session}`,

@@ -9,6 +9,7 @@ export interface HookPayload {
   agent_type?: string;
   parent_agent_id?: string;
   prompt?: string;
+  transcript_path?: string;
   timestamp?: string | number;
   tool_name?: string;
   tool_input?: string | { command?: string; file_path?: string; notebook_path?: string; path?: string };

@@ -2,6 +2,7 @@
 import { git } from "../git/git.js";
 import { commitTree, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { withTrailers } from "../git/trailers.js";
 import { replaceFiles, snapshot } from "../git/trees.js";
 import type { Lane } from "./store.js";
 import { saveOnBranch } from "./worktree.js";
@@ -10,9 +11,8 @@ import { saveOnBranch } from "./worktree.js";
 export function rewindFiles(repo: Repo, lane: Lane, tree: string, known: readonly string[] = []): string | undefined {
   const now = snapshot(lane.path);
   if (now === tree) return undefined;
-  const commit = known.includes(now)
-    ? undefined
-    : commitTree(lane.path, now, [headCommit(lane.path)], `Work set aside in lane ${lane.id}`);
+  const message = withTrailers(`Work set aside in lane ${lane.id}`, { run: lane.run, lane: lane.id });
+  const commit = known.includes(now) ? undefined : commitTree(lane.path, now, [headCommit(lane.path)], message);
   const saved = commit && saveOnBranch(repo, lane, commit);
   replaceFiles(lane.path, now, tree);
   return saved;

@@ -39,6 +39,7 @@ export interface Attempt {
   /** Equal for attempts that failed in the same way. */
   signature: string;
   summary: string;
+  receipt?: string;
   /** The check that failed, and the files that it blamed. */
   command?: string;
   files?: string[];
@@ -67,7 +68,8 @@ export type LaneFact =
       tokens?: number;
       dollars?: number;
     }
-  | { type: "review"; patch: string; approved: boolean; met: string[]; note: string }
+  /** One that is `carried` is an earlier opinion, of the same patch on a newer base. */
+  | { type: "review"; patch: string; approved: boolean; met: string[]; note: string; carried?: boolean }
   /** The target is being brought into the lane, which stood at `commit`, until one of the next three follows. */
   | { type: "bringing"; commit: string; tip: string }
   | { type: "brought" }
@@ -75,7 +77,15 @@ export type LaneFact =
   | { type: "conflict"; files: string[]; tree: string }
   | { type: "refused-stop" }
   | { type: "retry" }
-  | { type: "merging"; commit: string; head?: string; patch: string; verified: boolean; caveats: string[] }
+  | {
+      type: "merging";
+      commit: string;
+      head?: string;
+      patch: string;
+      receipt: string;
+      verified: boolean;
+      caveats: string[];
+    }
   | { type: "merged"; note: string }
   | { type: "dropped"; saved?: string; kept?: string };
 

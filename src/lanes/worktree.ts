@@ -11,6 +11,7 @@ import { git } from "../git/git.js";
 import { dependencyStamp, installDependencies, listedFiles, prepareCheckout } from "../git/prepare.js";
 import { ask, commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { findUnseen, ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree, removeWorktree } from "../git/worktrees.js";
@@ -65,7 +66,12 @@ export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | unde
   const tree = present ? snapshot(lane.path) : treeOf(repo.main, head);
   const tips = [...new Set([head, tip ?? head])];
   if (tree === treeOf(repo.main, head) && tips.every((commit) => isAncestor(repo.main, commit, kept))) return undefined;
-  return commitTree(repo.main, tree, tips, `Work left in lane ${lane.id}`);
+  return commitTree(
+    repo.main,
+    tree,
+    tips,
+    withTrailers(`Work left in lane ${lane.id}`, { run: lane.run, lane: lane.id }),
+  );
 }
 
 const isPresent = (repo: Repo, lane: Lane): boolean =>

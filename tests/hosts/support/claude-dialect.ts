@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Calls } from "./actions.ts";
 import { type Dialect, type Message, textOf } from "./dialect.ts";
 
-const USAGE = { input_tokens: 100, output_tokens: 50 };
+const USAGE = { input_tokens: 100, cache_creation_input_tokens: 20, cache_read_input_tokens: 300, output_tokens: 50 };
 const SHELL_NOTES = /^Exit code \d+|^\(Bash completed with no output\)|\n?Shell cwd was reset to .*$/g;
 const SUBAGENT_REPORT = /The report follows:\n(.*)\nagentId: /s;
 

@@ -3,7 +3,12 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Dialect, type Message, textOf } from "./dialect.ts";
 
-const USAGE = { prompt_tokens: 100, completion_tokens: 50, total_tokens: 150 };
+const USAGE = {
+  prompt_tokens: 100,
+  completion_tokens: 50,
+  total_tokens: 150,
+  prompt_tokens_details: { cached_tokens: 30 },
+};
 const SHELL_NOTES = /<shellId: \S+ completed with exit code \d+>.*/s;
 
 export const copilot: Dialect = {

@@ -35,7 +35,9 @@ export async function scriptedModel(t, cast: (conversation: Request) => Agent, {
     assert.ok(requests.push(request) <= maxRequests, `More than ${maxRequests} requests: is an agent in a loop?`);
     const position = request.messages.findLastIndex((message) => message.fromModel);
     const added = request.messages.slice(position + 1);
-    const thread = position < 0 ? start(request, dialect) : threads.find((each) => continues(each, request));
+    const candidates = position < 0 ? [start(request, dialect)] : threads.filter((each) => continues(each, request));
+    // On a resume, Copilot words the opening anew.
+    const thread = candidates.find(({ prompt }) => prompt === request.prompt) ?? candidates[0];
     assert.ok(thread, `No conversation continues with: ${JSON.stringify(request.messages.slice(position))}`);
     const reply = thread.error ? thread : thread.replies.next(added).value;
     if (reply.error) thread.error = reply.error;
@@ -86,10 +88,10 @@ function describe(body, dialect: Dialect): Request {
 }
 
 /** Copilot's requests name no session, so a conversation is known by its last reply. */
-function continues({ prompt, last }, request: Request) {
+function continues({ last }, request: Request) {
   const { callIds, text } = request.messages.findLast((message) => message.fromModel);
   if (callIds.length) return last?.calls?.some((call) => callIds.includes(call.id));
-  return last?.text?.trim() === text.trim() && prompt === request.prompt;
+  return last?.text?.trim() === text.trim();
 }
 
 function refuse(response: ServerResponse, { status, message }) {

@@ -1,0 +1,113 @@
+// The short record of a run for people: what was asked, decided, built and proved. It is made from the ledgers alone.
+import { join } from "node:path";
+import { writeAtomic } from "../core/files.js";
+import { factsOf, lastFact } from "../core/ledger.js";
+import { listItem, plainText } from "../core/markdown.js";
+import { maskSecrets } from "../core/secrets.js";
+import { count, lines, listSome } from "../core/text.js";
+import { readReceipt } from "../gate/receipts.js";
+import { headline } from "../gate/summary.js";
+import type { Receipt } from "../gate/types.js";
+import type { Repo } from "../git/repo.js";
+import { changesBetween } from "../git/trees.js";
+import { type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { approvalsOf } from "./approvals.js";
+import type { Papers } from "./papers.js";
+import { endOf, type PlannedRun, type Run, recordRunFact, runFacts } from "./runs.js";
+import { type Criterion, criterionKey } from "./spec.js";
+import { mergesOf } from "./work.js";
+
+const MOST_ITEMS = 12;
+
+interface Worked {
+  lane: Lane;
+  ledger: LaneFact[];
+  receipt?: Receipt;
+}
+
+export function runFolder({ id }: Run): string {
+  return `.agents/runs/${id}`;
+}
+
+function section(title: string, items: readonly (string | false | undefined)[], most = MOST_ITEMS): string {
+  const all = items.filter((item) => typeof item === "string");
+  const shown = all.length > most ? [...all.slice(0, most), `And ${all.length - most} more.`] : all;
+  return all.length === 0
+    ? ""
+    : `## ${title}\n\n${lines(shown.map((item) => listItem(plainText(maskSecrets(item), 400))))}`;
+}
+
+function changedBy(repo: Repo, { base, tree }: Receipt): string {
+  try {
+    return listSome(changesBetween(repo.main, base, tree).map(({ path }) => path));
+  } catch {
+    // git collects a fast-track run's snapshots some time after it ends.
+    return "its files are no longer known";
+  }
+}
+
+function built(repo: Repo, { lane, ledger, receipt }: Worked): string {
+  const failed = factsOf(ledger, "attempt").length;
+  const after = failed > 0 ? `, after ${count(failed, "failed attempt")}` : "";
+  return `${lane.id} (${laneStatus(ledger)}${after}): ${lane.title}${receipt ? `. Changed: ${changedBy(repo, receipt)}` : ""}`;
+}
+
+function proof(criterion: Criterion, worked: readonly Worked[]): string {
+  const isTested = worked.some(({ receipt }) => receipt?.criteria.some(({ id, met }) => met && id === criterion.id));
+  const isReviewed = worked.some(
+    ({ ledger, receipt }) =>
+      receipt &&
+      factsOf(ledger, "review").some(({ approved, met }) => approved && met.includes(criterionKey(criterion))),
+  );
+  return `${criterion.id}: ${criterion.text} ${isTested ? "Met by that test." : isReviewed ? "Met, says the reviewer." : "Not met."}`;
+}
+
+export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined): string {
+  const worked = listLanes(repo, run.id).map((lane): Worked => {
+    const ledger = laneFacts(repo, lane);
+    const receipt = laneStatus(ledger) === "merged" ? lastFact(ledger, "merging")?.receipt : undefined;
+    const title = papers?.lanes?.find(({ id }) => id === lane.id)?.title || lane.title;
+    return { lane: { ...lane, title }, ledger, receipt: receipt ? readReceipt(repo, receipt) : undefined };
+  });
+  const [approval, ending] = [lastFact(runFacts(repo, run), "approval"), endOf(repo, run)];
+  const inCheckout = run.kind === "fast" && ending?.receipt ? readReceipt(repo, ending.receipt) : undefined;
+  const holds = worked.flatMap(({ lane, ledger }) =>
+    approvalsOf(repo, lastFact(ledger, "merging")?.patch ?? "none")
+      .filter(({ holds }) => holds.length > 0)
+      .map(({ by }) => `${by} approved what was held in ${lane.id}.`),
+  );
+  const decisions = (papers?.decisions ?? "").replace(/^#.*/gm, "").split(/\n\s*\n|^\s*[-*] /m);
+  const parts = [
+    `# ${plainText(maskSecrets(papers?.spec?.title || run.objective), 76)}`,
+    `Run ${run.id}, begun on ${run.startedAt.slice(0, 10)}.`,
+    section("Asked", [run.objective]),
+    section("Decided", [
+      approval && `${approval.by} approved the spec on ${approval.at.slice(0, 10)}.`,
+      ...holds,
+      ...decisions.filter((text) => text.trim()),
+    ]),
+    section("Built", [
+      ...worked.map((one) => built(repo, one)),
+      inCheckout && `Changed: ${changedBy(repo, inCheckout) || "nothing"}`,
+    ]),
+    section(
+      "Proved",
+      [
+        ending?.outcome === "not-done" && "The run ended not done.",
+        ...(papers?.spec?.criteria ?? []).map((criterion) => proof(criterion, worked)),
+        ...worked.map(({ lane, receipt }) => receipt && `${lane.id}, receipt ${receipt.id}: ${headline(receipt)}`),
+        inCheckout && `Receipt ${inCheckout.id}: ${headline(inCheckout)}`,
+      ],
+      3 * MOST_ITEMS,
+    ),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Before the branch's last check, so that the receipt covers it. What the scribe adds stays until another lane merges. */
+export function writeJournal(repo: Repo, run: PlannedRun, papers: Papers): void {
+  const merges = mergesOf(repo, run).length;
+  if (merges === 0 || lastFact(runFacts(repo, run), "journaled")?.merges === merges) return;
+  writeAtomic(join(run.path, runFolder(run), "journal.md"), renderJournal(repo, run, papers));
+  recordRunFact(repo, run, { type: "journaled", merges });
+}

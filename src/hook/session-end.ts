@@ -1,0 +1,1 @@
+export { chatUsage } from "../report/chat-usage.js";
