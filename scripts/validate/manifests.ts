@@ -12,7 +12,15 @@ const MANIFESTS = [
   ".claude-plugin/marketplace.json",
   "hooks/hooks.json",
 ];
-const EVENTS = ["SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "SubagentStop", "Stop"];
+const EVENTS = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "SubagentStart",
+  "PreToolUse",
+  "SubagentStop",
+  "SessionEnd",
+  "Stop",
+];
 
 type Hooks = Record<string, { hooks: { command: string; bash?: string }[] }[]>;
 

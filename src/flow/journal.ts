@@ -1,6 +1,6 @@
 // The short record of a run for people: what was asked, decided, built and proved. It is made from the ledgers alone.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomic } from "../core/files.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { listItem, plainText } from "../core/markdown.js";
 import { maskSecrets } from "../core/secrets.js";
@@ -108,6 +108,8 @@ export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined):
 export function writeJournal(repo: Repo, run: PlannedRun, papers: Papers): void {
   const merges = mergesOf(repo, run).length;
   if (merges === 0 || lastFact(runFacts(repo, run), "journaled")?.merges === merges) return;
-  writeAtomic(join(run.path, runFolder(run), "journal.md"), renderJournal(repo, run, papers));
+  mkdirSync(join(run.path, runFolder(run)), { recursive: true });
+  // Not by rename, whose draft a kill would leave to be committed. Until the fact is recorded, it is written again.
+  writeFileSync(join(run.path, runFolder(run), "journal.md"), renderJournal(repo, run, papers));
   recordRunFact(repo, run, { type: "journaled", merges });
 }

@@ -102,7 +102,7 @@ export async function exportTrace(record: RunRecord, address: string): Promise<{
       exporter.export(spans.slice(from, from + BATCH), done),
     );
     if (code === 0) continue;
-    const cause = [errorCode(error), error?.message].filter(Boolean).join(" ");
+    const cause = [...new Set([errorCode(error), ...(error?.message.split(" ") ?? [])])].join(" ");
     const hint = "See that it takes OTLP over HTTP with protobuf; put any headers in OTEL_EXPORTER_OTLP_HEADERS";
     throw new LhError("broken", `${new URL(address).host} did not take the trace: ${oneLine(cause)}`, hint);
   }

@@ -85,12 +85,12 @@ export async function driveThroughKills(
   for (const id of ids) assert.equal(repo.git("show", `${branch}:src/${id}.tap`), `ok - lane ${id}`);
   assert.deepEqual(
     repo.git("diff", "--name-only", "main", branch).split("\n"),
-    ids.map((id) => `src/${id}.tap`),
+    [`.agents/runs/${repo.run}/journal.md`, ...ids.map((id) => `src/${id}.tap`)],
   );
   const merges = repo.git("log", "--first-parent", "--format=%s", `main..${branch}`).split("\n");
   assert.deepEqual(
     merges.sort(),
-    ids.map((id) => `Merge lane ${id}`),
+    [...ids.map((id) => `Merge lane ${id}`), "Write up work"],
   );
   assertNoOrphans(repo);
   const left = () => processes().filter(({ command }) => command.includes(repo.scratch));
