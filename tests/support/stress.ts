@@ -83,15 +83,12 @@ export async function driveThroughKills(
 
   const branch = `lh/${repo.run}`;
   for (const id of ids) assert.equal(repo.git("show", `${branch}:src/${id}.tap`), `ok - lane ${id}`);
-  assert.deepEqual(
-    repo.git("diff", "--name-only", "main", branch).split("\n"),
-    [`.agents/runs/${repo.run}/journal.md`, ...ids.map((id) => `src/${id}.tap`)],
-  );
+  assert.deepEqual(repo.git("diff", "--name-only", "main", branch).split("\n"), [
+    `.agents/runs/${repo.run}/journal.md`,
+    ...ids.map((id) => `src/${id}.tap`),
+  ]);
   const merges = repo.git("log", "--first-parent", "--format=%s", `main..${branch}`).split("\n");
-  assert.deepEqual(
-    merges.sort(),
-    [...ids.map((id) => `Merge lane ${id}`), "Write up work"],
-  );
+  assert.deepEqual(merges.sort(), [...ids.map((id) => `Merge lane ${id}`), "Write up work"]);
   assertNoOrphans(repo);
   const left = () => processes().filter(({ command }) => command.includes(repo.scratch));
   for (let waited = 0; waited < 20 && left().length > 0; waited++) await sleep(50);
