@@ -35,6 +35,16 @@ test("a failure that comes back is one episode, in the command's own words, and 
   assert.equal(titles(repo, "list", "--all").length, 2);
 });
 
+test("a test that fails again with another value is the same failure, and its episode names what changed", (t) => {
+  const repo = calc(t);
+  repo.json(0, "run", "start", "--objective", "Speed up add");
+  for (const expression of ["a - b", "a * b"]) {
+    repo.write(source("add", expression));
+    repo.json(1, "check");
+  }
+  assert.match(failures(repo)[0].body, /adds two numbers.*\nChanged: src\/add.js$/);
+});
+
 test("three episodes make a subject, and only a lesson that keeps to them is stored", (t) => {
   const repo = calc(t);
   const episode = (at: number) => ({

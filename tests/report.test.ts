@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { BROKEN_ADD, calc } from "./support/calc.ts";
+import { BROKEN_ADD, calc, config, MUL, openLane, SPEC, specified } from "./support/calc.ts";
 import { markedUpRun } from "./support/marked-up.ts";
 import { started, TOKEN } from "./support/memory.ts";
 import { CLI } from "./support/project.ts";
@@ -111,7 +111,7 @@ test("a planned run is reported, journalled and traced, and its markup stays tex
   });
 
   await t.test("what --write saves does not stop the branch from merging", () => {
-    assert.match(repo.lh("report", "--write").stdout, /report.md\n.*board.md\n.*committed its own journal.md/);
+    assert.match(repo.lh("report", "--write").stdout, /report.md\n.*board.md\n.*keeps its own journal.md/);
     repo.git("merge", "-q", repo.branch);
     assert.match(repo.read(`.agents/runs/${repo.run}/board.md`), /^# Board\n\n```text\nRun ops/);
   });
@@ -170,8 +170,37 @@ test("an escalated lane shows on the board, and its failure is counted for each 
     "--worker",
     `node -e "fs.writeFileSync('src/add.js', atob('${btoa(BROKEN_ADD["src/add.js"])}'))"`,
   );
-  assert.match(repo.lh("report", "--board").stdout, /task +escalated +3 /);
+  assert.match(repo.lh("report", "--board").stdout, /task +escalated +3 .*\nA person is needed.*lh next --run/);
+  assert.match(
+    repo.lh("report", "--journal").stdout.replaceAll("\n  ", " "),
+    /Last failure: test.add.test.js\S* adds two/,
+  );
   assert.match(repo.lh("report").stdout, /- 3× test\/add.test.js adds two numbers/);
+});
+
+test("the journal keeps code and tables readable, and --write keeps what the scribe added", (t) => {
+  const repo = specified(t, config({ review: "never" }), [
+    { id: "mul", scope: ["src/**", "test/**"], criteria: ["AC1"] },
+  ]);
+  repo.write({
+    [SPEC]: '---\nscope: ["src/**", "test/**"]\n---\n# Multiply.\n- [ ] AC1: It multiplies. (test: multiplies)\n',
+    ".agents/specs/ops/decisions.md": "| Q | A |\n|---|---|\n| Type | `Map<a, b>` |\n\nSee https://example.com/a_b.\n",
+  });
+  const { run } = repo.json(0, "approve", "--plan", "ops");
+  openLane(repo, "mul", "--run", run).write(MUL);
+  repo.json(0, "check", "--lane", "mul");
+  repo.json(0, "lane", "merge", "--id", "mul");
+  const journal = /^Journal: (.*)/m.exec(repo.json(0, "run", "brief").brief)[1];
+  appendFileSync(journal, "\n## Notes\n\nMine.\n");
+  repo.json(0, "report", "--write");
+  assert.match(
+    readFileSync(journal, "utf8"),
+    /^# Multiply\n.*\n- Type; `Map<a, b>`\n- See `https:..example.com.a_b`\.\n.*Mine\.\n$/s,
+  );
+  assert.match(repo.lh("report").stdout, /scribe \(not by the scribe\)/);
+  repo.json(0, "run", "event", "--input-tokens", "5", "--duration-ms", "99999999999");
+  const { totals, elapsedMs } = repo.json(0, "report");
+  assert.ok(totals.unknown.includes("tokens") && totals.ms < elapsedMs + 5000);
 });
 
 test("32 writers lose no event, a torn line costs no other, and events use the GenAI names", async (t) => {

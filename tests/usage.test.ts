@@ -62,6 +62,8 @@ test("subagent files, cache fields and repeated rows add up to the host's totals
     ]),
   });
   repo.hook("SessionEnd");
+  repo.write({ "../elsewhere/s1.jsonl": "" });
+  assert.equal(repo.json(0, "report").totals.tokens, 1410);
   rmSync(join(repo.scratch, "elsewhere"), { recursive: true });
   const report = repo.json(0, "report");
   assert.deepEqual([report.totals.tokens, report.totals.dollars, report.totals.unknown], [1410, 0.75, []]);
@@ -71,6 +73,15 @@ test("subagent files, cache fields and repeated rows add up to the host's totals
     ["host", 470, 0.125],
   ]);
   assert.deepEqual(brief(report.lanes.filter(({ name }) => name === "api")), [["api", 470, 0.125]]);
+});
+
+test("a model whose price the host does not know costs an unknown amount", (t) => {
+  const repo = claudeChat(t);
+  repo.chat.json(0, "run", "start", "--objective", "Tidy");
+  const rows = [prompt("Tidy"), reply("a"), { type: "cost-state", modelUsage: { opus: totals(1, 0) } }];
+  repo.write({ "../elsewhere/s1.jsonl": asLines(rows) });
+  repo.hook("SessionEnd");
+  assert.match(repo.lh("report").stdout, /^Cost: unknown$/m);
 });
 
 test("a session's runs each get their own turns, and chat before and after them goes to neither", (t) => {

@@ -5,14 +5,20 @@ import { describeBoard, readBoard } from "../report/board.js";
 import type { Context } from "./context.js";
 
 const REDRAW_MS = 1000;
+/** Only writing shows that a pipe's reader has gone. */
+const REPEAT_MS = 30_000;
 
-/** On a terminal it redraws. Into a pipe it prints a board whenever more than the time has changed. */
+/** On a terminal it redraws. Into a pipe it prints a board when more than the time has changed, and twice a minute. */
 export async function watchBoard(context: Context, named: string | undefined, json = false): Promise<void> {
   const repo = context.repo();
   const redraw = process.stdout.isTTY && process.env.TERM !== "dumb" && !json ? redrawer(process.stdout) : undefined;
   const watched = new Set<string>();
   let last = "";
-  for (; ; await sleep(REDRAW_MS)) {
+  let isRead = true;
+  process.stdout.on("error", () => {
+    isRead = false;
+  });
+  for (; isRead; await sleep(REDRAW_MS)) {
     // A run that ends stays on the board, so that its outcome is seen.
     for (const id of named ? [named] : openRuns(repo).map((run) => run.id)) watched.add(id);
     const board = readBoard(
@@ -21,11 +27,14 @@ export async function watchBoard(context: Context, named: string | undefined, js
       !named,
     );
     const isOver = board.lanes.length === 0 && board.runs.every(({ status }) => status !== "open");
-    const state = JSON.stringify(board, (key, value) => (/^(?:ms|elapsedMs|burn)$/.test(key) ? undefined : value));
+    const period = Math.floor(performance.now() / REPEAT_MS);
+    const state = JSON.stringify([board, period], (key, value) =>
+      /^(?:ms|elapsedMs|burn)$/.test(key) ? undefined : value,
+    );
     redraw?.(isOver ? [] : describeBoard(board).split("\n"));
     if (isOver || (!redraw && state !== last))
       context.print(board, `${last && !redraw ? "\n" : ""}${describeBoard(board)}`);
-    if (isOver || process.stdout.destroyed) return;
+    if (isOver) return;
     last = state;
   }
 }

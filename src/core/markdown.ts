@@ -3,10 +3,23 @@ import { oneLine } from "./text.js";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
-export function plainText(text: string, length = 300): string {
-  return oneLine(text, length)
+/** A code span is text already. An address becomes one, so that no renderer makes a link of it. */
+const VERBATIM = /(?<![`\\])`([^`]+)`(?!`)|\b(https?:\/\/[^\s`]*[^\s`.,;:!?)])/;
+
+function escaped(text: string): string {
+  return text
     .replace(/[<>&]/g, (char) => ENTITIES[char] ?? "")
-    .replace(/[\\`*[\]|~]|(?<![a-z\d])_|_(?![a-z\d])|^[#+-]|(?<=^\d+)[.)](?= )/gi, "\\$&");
+    .replace(/[\\`*[\]|~]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+}
+
+export function plainText(text: string, length = 300): string {
+  // Of each three parts, the first is prose and one of the others is verbatim.
+  const parts = oneLine(text, length).split(VERBATIM);
+  return parts
+    .map((part, at) => (at % 3 === 0 ? escaped(part) : part ? `\`${part}\`` : ""))
+    .join("")
+    .replaceAll("``", "` `")
+    .replace(/^[#+-]|(?<=^\d+)[.)](?= )/, "\\$&");
 }
 
 /** Wrapped as linters like it, and never before a word that could start a block. */

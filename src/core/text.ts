@@ -4,7 +4,10 @@ export function count(number: number, noun: string): string {
 
 /** One line of at most `length` characters, with nothing in it that a terminal would act on. */
 export function oneLine(text: string, length = 200): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const line = text
+    .replace(/\p{Cc}\[[\d;]+m/gu, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 }
 

@@ -15,6 +15,7 @@ import { diffText } from "../git/trees.js";
 import { conflictIn, type Lane, laneFacts, laneKey, laneStatus, listLanes } from "../lanes/store.js";
 import { lessonsDue, notesOn, type Subject } from "./advice.js";
 import type { Decision } from "./decide.js";
+import { causeOf } from "./episodes.js";
 import { runFolder, writeJournal } from "./journal.js";
 import { type Papers, readPapers, specFolder } from "./papers.js";
 import { type PlannedRun, recordRunFact } from "./runs.js";
@@ -167,9 +168,7 @@ async function scribeBrief(repo: Repo, run: PlannedRun, papers: Papers): Promise
   recordRunFact(repo, run, { type: "scribed", merges: mergesOf(repo, run).length });
   const lanes = listLanes(repo, run.id);
   const setbacks = lanes.flatMap((lane) =>
-    laneFacts(repo, lane).flatMap((fact) =>
-      fact.type === "attempt" ? `- ${lane.id}: ${fact.summary.split("\n").slice(0, 2).join(" ")}` : [],
-    ),
+    laneFacts(repo, lane).flatMap((fact) => (fact.type === "attempt" ? `- ${lane.id}: ${causeOf(fact)[0]}` : [])),
   );
   return lines(
     `# Write up: ${run.objective}`,

@@ -12,6 +12,7 @@ import type { Repo } from "../git/repo.js";
 import { changesBetween } from "../git/trees.js";
 import { type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { approvalsOf } from "./approvals.js";
+import { causeOf } from "./episodes.js";
 import type { Papers } from "./papers.js";
 import { endOf, type PlannedRun, type Run, recordRunFact, runFacts } from "./runs.js";
 import { type Criterion, criterionKey } from "./spec.js";
@@ -49,7 +50,16 @@ function changedBy(repo: Repo, { base, tree }: Receipt): string {
 function built(repo: Repo, { lane, ledger, receipt }: Worked): string {
   const failed = factsOf(ledger, "attempt").length;
   const after = failed > 0 ? `, after ${count(failed, "failed attempt")}` : "";
-  return `${lane.id} (${laneStatus(ledger)}${after}): ${lane.title}${receipt ? `. Changed: ${changedBy(repo, receipt)}` : ""}`;
+  const answer = lane.kind === "read" && lastFact(ledger, "merged")?.note;
+  const setback = laneStatus(ledger) !== "merged" && lastFact(ledger, "attempt");
+  return [
+    `${lane.id} (${laneStatus(ledger)}${after}): ${lane.title.replace(/\.$/, "")}`,
+    receipt && `Changed: ${changedBy(repo, receipt)}`,
+    answer && `Found: ${answer}`,
+    setback && `Last failure: ${causeOf(setback)[0]}`,
+  ]
+    .filter(Boolean)
+    .join(". ");
 }
 
 function proof(criterion: Criterion, worked: readonly Worked[]): string {
@@ -60,6 +70,15 @@ function proof(criterion: Criterion, worked: readonly Worked[]): string {
       factsOf(ledger, "review").some(({ approved, met }) => approved && met.includes(criterionKey(criterion))),
   );
   return `${criterion.id}: ${criterion.text} ${isTested ? "Met by that test." : isReviewed ? "Met, says the reviewer." : "Not met."}`;
+}
+
+/** Each paragraph, list item and table row of a markdown page. */
+function statementsIn(page = ""): string[] {
+  return page
+    .replace(/^#.*|^\|.*\r?\n\|[\s|:-]+$|\*\*/gm, "")
+    .replace(/^\|(.*)\|[ \t]*$/gm, (_, cells: string) => `- ${cells.trim().replace(/\s*\|\s*/g, "; ")}`)
+    .split(/\n\s*\n|^\s*(?:[-*+]|\d+\.) /m)
+    .filter((text) => text.trim());
 }
 
 export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined): string {
@@ -76,15 +95,14 @@ export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined):
       .filter(({ holds }) => holds.length > 0)
       .map(({ by }) => `${by} approved what was held in ${lane.id}.`),
   );
-  const decisions = (papers?.decisions ?? "").replace(/^#.*/gm, "").split(/\n\s*\n|^\s*[-*] /m);
   const parts = [
-    `# ${plainText(maskSecrets(papers?.spec?.title || run.objective), 76)}`,
+    `# ${plainText(maskSecrets(papers?.spec?.title || run.objective).replace(/[.,;:!]+$/, ""), 76)}`,
     `Run ${run.id}, begun on ${run.startedAt.slice(0, 10)}.`,
     section("Asked", [run.objective]),
     section("Decided", [
       approval && `${approval.by} approved the spec on ${approval.at.slice(0, 10)}.`,
       ...holds,
-      ...decisions.filter((text) => text.trim()),
+      ...statementsIn(papers?.decisions),
     ]),
     section("Built", [
       ...worked.map((one) => built(repo, one)),
@@ -94,6 +112,7 @@ export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined):
       "Proved",
       [
         ending?.outcome === "not-done" && "The run ended not done.",
+        ending?.summary && `Closing words: ${ending.summary}`,
         ...(papers?.spec?.criteria ?? []).map((criterion) => proof(criterion, worked)),
         ...worked.map(({ lane, receipt }) => receipt && `${lane.id}, receipt ${receipt.id}: ${headline(receipt)}`),
         inCheckout && `Receipt ${inCheckout.id}: ${headline(inCheckout)}`,

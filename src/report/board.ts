@@ -4,7 +4,7 @@ import type { Run } from "../flow/runs.js";
 import type { Repo } from "../git/repo.js";
 import { listLeases } from "../lanes/leases.js";
 import { laneFacts, readLane } from "../lanes/store.js";
-import { duration, figure, grouped, money, table } from "./format.js";
+import { describeStuck, duration, figure, grouped, money, table } from "./format.js";
 import { gatherRecord, type RunRecord } from "./gather.js";
 import { type LaneState, laneState } from "./lane-state.js";
 import { buildReport, NO_LANE, type Report } from "./report.js";
@@ -81,6 +81,7 @@ function describeRun({ run, objective, status, elapsedMs, failedAttempts, totals
     `Elapsed: ${duration(elapsedMs)}, with ${count(failedAttempts, "failed attempt")}`,
     `Burn: tokens ${figure(totals, "tokens")}${perMinute}, cost ${figure(totals, "dollars")}${perHour}`,
     rows.length > 0 && table([[...HEAD, "Tokens", "Cost"], ...rows], 2),
+    describeStuck(run, status, lanes),
   );
 }
 

@@ -73,7 +73,9 @@ export function declaredSteps(record: RunRecord): DeclaredStep[] {
     ),
     written("split", "splitter", papers?.lanes !== undefined),
     ...ofLanes,
-    declared("scribe", turns("scribe"), isOver),
+    "worker" in (lastFact(ledger, "crew")?.crew ?? {})
+      ? declared("scribe", 0, true, "it needs a host")
+      : written("scribe", "scribe", lastFact(ledger, "scribed") !== undefined),
     declared("check", ownChecks, isOver),
   ];
 }

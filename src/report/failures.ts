@@ -20,13 +20,17 @@ export function frequentFailures({ ledger, lanes, receipts, activities }: RunRec
   const add = (failure: string, times = 1): unknown => counts.set(failure, (counts.get(failure) ?? 0) + times);
   for (const { id, findings } of receipts) {
     const times = attempts.filter(({ receipt }) => receipt === id).length || 1;
-    // The same failure on another line is the same failure.
-    for (const failure of new Set(findings.map((finding) => describeFinding({ ...finding, line: undefined }))))
+    // A criterion whose test fails is that test's failure again, and so is a failure on another line.
+    const causes = findings.filter(({ rule, message }) => rule !== "criterion" || !/ fails\b/.test(message));
+    for (const failure of new Set(
+      (causes.length > 0 ? causes : findings).map((finding) => describeFinding({ ...finding, line: undefined })),
+    ))
       add(failure, times);
   }
   for (const { summary } of attempts.filter(({ receipt }) => receipt === undefined)) add(oneLine(summary));
-  for (const { reported, status = "", name } of activities)
+  for (const { reported, status = "", name, kind } of activities)
     if (reported && FAILED.test(status)) add(`${oneLine(name)} (reported)`);
+    else if (kind === "agent" && status === "cut off") add(`the ${name} was cut off with its drive`);
   return Array.from(counts, ([failure, times]) => ({ failure, times }))
     .sort((one, other) => other.times - one.times)
     .slice(0, MOST_FAILURES);

@@ -37,6 +37,11 @@ export function describeDeclared({ step, status, times, note }: DeclaredStep): s
   return `${step}${state}${note ? ` (${oneLine(note, 60)})` : ""}`;
 }
 
+export function describeStuck(run: string, status: string, lanes: readonly { status?: string }[]): string | false {
+  const isStuck = status === "open" && lanes.some((lane) => lane.status === "escalated" || lane.status === "held");
+  return isStuck && `A person is needed. To see what for, run lh next --run ${run}`;
+}
+
 /** The first `words` columns are set left, and the figures right. */
 export function table(rows: readonly (readonly string[])[], words = 1): string[] {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell, 40)));

@@ -60,9 +60,12 @@ export function gatherRecord(repo: Repo, run: Run, now = Date.now()): RunRecord 
   const chats = withoutPhantoms(
     [...sessions].flatMap((session) => (typeof session === "string" ? readChat(repo, run, session) : [])),
   );
+  const start = Date.parse(run.startedAt);
   const activities = fromEvents(events, isLocked(repo.state, `drive-${run.id}`) ? now : undefined)
     .concat(chats.flatMap((chat) => chat.activities))
-    .filter(({ start }) => Number.isFinite(start))
+    .filter((activity) => Number.isFinite(activity.start))
+    // A caller's account of how long it took cannot reach back before the run.
+    .map((activity) => (activity.reported && activity.start < start ? { ...activity, start } : activity))
     .sort((one, other) => one.start - other.start);
   const ended = lastFact(ledger, "end");
   return {
@@ -73,7 +76,7 @@ export function gatherRecord(repo: Repo, run: Run, now = Date.now()): RunRecord 
     receipts: receiptsIn(repo, events),
     activities,
     chats,
-    start: Date.parse(run.startedAt),
+    start,
     end: ended ? Date.parse(ended.at) : now,
   };
 }

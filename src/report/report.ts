@@ -32,7 +32,7 @@ const NOTHING = tallyBy([{ kind: "note", name: "", phase: "", start: 0, end: 0 }
 const usesAModel = ({ input, output, unmeasured }: Activity): boolean =>
   unmeasured === true || (input ?? output) !== undefined;
 
-function laneRows({ lanes, papers, activities, end }: RunRecord): Report["lanes"] {
+function laneRows({ ledger, lanes, papers, activities, end }: RunRecord): Report["lanes"] {
   const tallies = tallyBy(
     activities,
     (activity) => activity.lane ?? (activity.agent || usesAModel(activity) ? NO_LANE : undefined),
@@ -43,9 +43,10 @@ function laneRows({ lanes, papers, activities, end }: RunRecord): Report["lanes"
     ...lanes.map(({ lane }) => lane.id),
     ...rows.keys(),
   ]);
+  const unmade = lastFact(ledger, "end") ? "never made" : "waiting";
   return [...names].map((name) => {
     const made = lanes.find(({ lane }) => lane.id === name);
-    const planned = papers?.lanes?.some(({ id }) => id === name) ? { status: "waiting" } : {};
+    const planned = papers?.lanes?.some(({ id }) => id === name) ? { status: unmade } : {};
     return { ...NOTHING, ...rows.get(name), name, ...(made ? laneState(made, activities, end) : planned) };
   });
 }

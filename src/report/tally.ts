@@ -39,7 +39,7 @@ class Sum implements Usage {
     this.cacheRead = plus(this.cacheRead, activity.cacheRead);
     this.cacheWrite = plus(this.cacheWrite, activity.cacheWrite);
     this.dollars = plus(this.dollars, dollars);
-    this.lacksTokens ||= unmeasured;
+    this.lacksTokens ||= unmeasured || (input === undefined) !== (output === undefined);
     this.lacksDollars ||= unmeasured || (dollars === undefined && (input ?? output) !== undefined);
   }
 

@@ -1,6 +1,6 @@
 import { groupBy } from "../core/groups.js";
 import { count, lines, oneLine } from "../core/text.js";
-import { describeDeclared, describeTokens, duration, figure, grouped, table } from "./format.js";
+import { describeDeclared, describeStuck, describeTokens, duration, figure, grouped, table } from "./format.js";
 import { NO_LANE, type Report } from "./report.js";
 import type { Row } from "./tally.js";
 
@@ -52,6 +52,7 @@ export function describeReport(report: Report): string {
         "Most frequent failures",
         failures.slice(0, MOST_FAILURES).map(({ failure, times }) => `- ${times}× ${oneLine(failure, 160)}`),
       ),
+    describeStuck(run, status, lanes),
   ];
   return parts.filter(Boolean).join("\n\n");
 }

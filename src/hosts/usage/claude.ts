@@ -27,7 +27,8 @@ export function claudeTotals(modelUsage: Record<string, Counts>): Record<string,
     model,
     {
       ...usageOf(used.inputTokens, used.outputTokens, used.cacheReadInputTokens, used.cacheCreationInputTokens),
-      dollars: used.costUSD,
+      // For a model whose price it does not know, the host says 0.
+      dollars: used.costUSD || undefined,
     },
   ]);
   return Object.fromEntries(entries);

@@ -4,6 +4,11 @@ import { type Call, type Checkpoint, MEASURES, sumUsage, tokensOf, type Usage } 
 /** The thread of requests that the host made for itself, such as for a title or a summary. */
 export const HOST_THREAD = "host";
 
+/** Whether it stands for what the host's totals hold beyond the calls that it lists. */
+export function isUnlisted({ id }: Call): boolean {
+  return id.startsWith("rest ");
+}
+
 function minus(usage: Usage, other: Usage = {}): Usage {
   const left = MEASURES.map((name) => [name, usage[name] && Math.max(0, (usage[name] ?? 0) - (other[name] ?? 0))]);
   return Object.fromEntries(left);
