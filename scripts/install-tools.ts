@@ -22,6 +22,7 @@ fromNpm("tools/node", {
 
 const hasCargo = !execaSync("cargo", ["--version"], { reject: false }).failed;
 fromConda("tools/conda", hasCargo ? FROM_CONDA : [...FROM_CONDA, RUST]);
+fromConda("tools/terminal", ["tmux", "zsh", "fish"]);
 installSandbox();
 if (findBrowser() === undefined) {
   console.error("The report's page is tested in Chromium or Chrome. Put one on PATH, or name it in CHROME_BIN.");

@@ -31,6 +31,7 @@ test("validate names each kind of fault", (t) => {
     "schema/config.schema.json": () => "{}",
     ".github/agents/scout.agent.md": (text) => text.replace("description: ", "description: ["),
     ".github/agents/builder.agent.md": (text) => `${text.replace("tools:", "model: haiku\ntools:")}Ask lh:wizard.\n`,
+    "docs/install.md": (text) => `${text}[more](gate.md#no-such-part)\n`,
     "README.md": (text) => `${text}\nRun \`lh lane explode\`, then \`lh check --fast\`. ghp_${"a1B2".repeat(9)}\n`,
   });
   const expected = [
@@ -42,9 +43,15 @@ test("validate names each kind of fault", (t) => {
     /lh:wizard/,
     /explode is not a command/,
     /--fast is not/,
+    /no-such-part\) leads nowhere/,
     /README.md seems to hold a secret/,
   ];
   for (const fault of expected) assert.match(faults, fault);
+});
+
+test("validate keeps the config reference in step with the schema", (t) => {
+  const faults = validateWith(t, { "docs/config.md": (text) => text.replace("`lanes.port`", "`lanes.ports`") });
+  assert.match(faults, /lacks lanes.port\n.*lanes.ports is not a key/);
 });
 
 test("validate enforces the token budgets", (t) => {

@@ -1,6 +1,7 @@
 // Every lh command that a prompt, a doc or one of lh's own hints names must exist, with its options.
 import type { Command } from "commander";
 import type { Context } from "../../src/cli/context.js";
+import { EXAMPLES } from "../../src/cli/examples.js";
 import { createProgram } from "../../src/cli/program.js";
 import { FILES, read } from "./files.js";
 
@@ -9,8 +10,9 @@ const program = createProgram({} as Context);
 
 function mentions(path: string): string[] {
   const text = read(path);
+  if (path === "src/cli/examples.ts") return EXAMPLES.map((example) => example.replace(/^lh | >.*/g, ""));
   if (path.endsWith(".ts"))
-    return [...text.matchAll(/\b(?:run|with|next:) lh ([a-z][^`"'$\n,.;]*)/g)].map(([, call = ""]) =>
+    return [...text.matchAll(/\b(?:[Rr]un|with|next:) lh ([a-z][^`"'$\n,.;]*)/g)].map(([, call = ""]) =>
       call.replace(/ (?:and|to) .*/, ""),
     );
   const blocks = [...text.matchAll(/^ *```(?:sh|console)?\n([\s\S]*?)^ *```/gm)].flatMap(([, block = ""]) =>
@@ -49,7 +51,7 @@ function undocumented(command: Command, name: string): string[] {
     read("docs/commands.md")
       .split("\n")
       .find((line) => line.startsWith(`| \`${name}`)) ?? "";
-  const missing = [name, ...command.options.map(({ long = "" }) => long)].filter(
+  const missing = [name, ...command.options.flatMap(({ long = "", hidden }) => (hidden ? [] : long))].filter(
     (word) => word !== "--run" && !row.includes(word),
   );
   return missing.map((word) => `docs/commands.md: the row for ${name} lacks ${word}`);

@@ -2,14 +2,17 @@ import { Command, type OutputConfiguration } from "commander";
 import { VERSION } from "../core/version.js";
 import { addApprove } from "./approve.js";
 import { addCheck } from "./check.js";
+import { addCompletion } from "./completion.js";
 import type { Context } from "./context.js";
 import { addDoctor } from "./doctor.js";
 import { addDrive } from "./drive.js";
+import { examplesFor } from "./examples.js";
 import { addGraph } from "./graph.js";
 import { addGuide } from "./guide.js";
 import { addHost } from "./host.js";
 import { addIndex } from "./index.js";
 import { addInit } from "./init.js";
+import { addInstall, addUninstall } from "./install.js";
 import { addLane } from "./lane.js";
 import { addMemory } from "./memory.js";
 import { addNext } from "./next.js";
@@ -19,15 +22,18 @@ import { addReport } from "./report.js";
 import { addReview } from "./review.js";
 import { addRun } from "./run.js";
 
-const COMMANDS = {
+const COMMANDS: Record<string, (program: Command, context: Context) => void> = {
   check: addCheck,
   drive: addDrive,
   index: addIndex,
   graph: addGraph,
   memory: addMemory,
   report: addReport,
+  install: addInstall,
   init: addInit,
   doctor: addDoctor,
+  uninstall: addUninstall,
+  completion: (program: Command, context: Context) => addCompletion(program, context, () => createProgram(context)),
   "pre-push": addPrePush,
   host: addHost,
   run: addRun,
@@ -38,6 +44,10 @@ const COMMANDS = {
   review: addReview,
   guide: addGuide,
 };
+
+function typedName(command: Command): string {
+  return command.parent ? `${typedName(command.parent)} ${command.name()}` : command.name();
+}
 
 /** Declares the command that is `wanted`, or else all. Each loads the code behind it only when it runs. */
 export function createProgram(context: Context, output: OutputConfiguration = {}, wanted = ""): Command {
@@ -52,6 +62,7 @@ export function createProgram(context: Context, output: OutputConfiguration = {}
       "after",
       "\nExit codes: 0 fine, 1 the work fails a gate, 2 bad usage or lh could not judge, 3 a person is needed",
     )
+    .addHelpText("afterAll", ({ command }) => examplesFor(typedName(command)))
     .exitOverride();
   for (const [name, add] of Object.entries(COMMANDS)) {
     if (name === wanted || !Object.hasOwn(COMMANDS, wanted)) add(program, context);

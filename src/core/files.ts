@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { errorCode } from "./errors.js";
 
@@ -26,11 +36,17 @@ export function listFolder(path: string): string[] {
 }
 
 /** Writes by rename, so that a reader or a crash never sees half a file. */
-export function writeAtomic(path: string, content: string | Uint8Array): void {
+export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, content);
+  writeFileSync(draft, content, { mode });
+  // The umask has narrowed it.
+  if (mode !== undefined) chmodSync(draft, mode);
   renameSync(draft, path);
+}
+
+export function removeIfEmpty(folder: string): void {
+  if (existsSync(folder) && listFolder(folder).length === 0) rmdirSync(folder);
 }
 
 /** Resolves links in as much of the path as exists. */

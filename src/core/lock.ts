@@ -8,7 +8,7 @@ import { listFolder, readText } from "./files.js";
 
 const PATIENCE_MS = 30 * 60_000;
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch (error) {

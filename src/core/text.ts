@@ -1,5 +1,5 @@
 export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+  return `${number} ${noun}${number === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
 }
 
 /** One line of at most `length` characters, with nothing in it that a terminal would act on. */

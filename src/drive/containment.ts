@@ -3,12 +3,12 @@ import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { parseConfig } from "../core/config.js";
+import { parseConfig, readConfigText } from "../core/config.js";
 import { dataFolder } from "../core/data-folder.js";
-import { listFolder, readText, realPath, writeAtomic } from "../core/files.js";
+import { listFolder, readText, realPath, removeIfEmpty, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
 import { runProcess } from "../core/process.js";
-import { type Containment, containFromNowOn } from "../core/sandbox/containment.js";
+import { CONTAINMENT_VARIABLE, type Containment, containFromNowOn } from "../core/sandbox/containment.js";
 import { oneLine } from "../core/text.js";
 import type { Run } from "../flow/runs.js";
 import { gitFields } from "../git/git.js";
@@ -22,7 +22,9 @@ const SOCKET_FOLDER = /^(?:ssh-|tmux-|gpg-|\.X11-unix$|com\.apple\.launchd\.)/;
 const SYSTEM_FILES = ["/etc/resolv.conf", "/run/current-system"];
 const PROBE_MS = 20_000;
 
-function homesOf(repo: Repo, run: Run): string {
+type Driven = Pick<Run, "id" | "checkout" | "config">;
+
+function homesOf(repo: Repo, run: Driven): string {
   return join(lanesFolder(repo), ".homes", run.id);
 }
 
@@ -49,7 +51,7 @@ function submodulesIn(dir: string): string[] {
   return paths.flatMap((path) => [path, ...submodulesIn(join(dir, path)).map((inner) => `${path}/${inner}`)]);
 }
 
-function describe(repo: Repo, run: Run): Containment {
+function describe(repo: Repo, run: Driven): Containment {
   const { env, read, write } = parseConfig(run.config).sandbox;
   const place = (path: string): string => resolve(run.checkout, path.replace(/^~(?=$|[\\/])/, homedir()));
   const [common, homes] = [dirname(repo.state), homesOf(repo, run)];
@@ -65,7 +67,8 @@ function describe(repo: Repo, run: Run): Containment {
     run.checkout,
     lanesFolder(repo),
     ...socketFolders(),
-    join(repo.state, "kept"),
+    // Copies of the user's own files.
+    ...["kept", "setup"].map((name) => join(repo.state, name)),
   ];
   return {
     hidden: [...new Set(hidden.map(realPath))].filter((path) => dirname(path) !== path && path !== "/tmp"),
@@ -93,7 +96,7 @@ async function faultOf(repo: Repo, { homes }: Containment): Promise<string | und
 }
 
 /** Returns why there is no sandbox, if there is none. */
-export async function containDrive(repo: Repo, run: Run): Promise<string | undefined> {
+export async function containDrive(repo: Repo, run: Driven): Promise<string | undefined> {
   removeHomes(repo, run);
   process.once("exit", () => removeHomes(repo, run));
   const containment = describe(repo, run);
@@ -108,12 +111,26 @@ export async function containDrive(repo: Repo, run: Run): Promise<string | undef
   return fault;
 }
 
+/** Why a drive would have no sandbox here. It leaves nothing behind. */
+export async function sandboxFault(repo: Repo): Promise<string | undefined> {
+  const probe = { id: `probe-${process.pid}`, checkout: repo.root, config: readConfigText(repo.root) };
+  const [outer, hadLanes] = [process.env[CONTAINMENT_VARIABLE], existsSync(lanesFolder(repo))];
+  try {
+    return await containDrive(repo, probe);
+  } finally {
+    if (outer === undefined) delete process.env[CONTAINMENT_VARIABLE];
+    else process.env[CONTAINMENT_VARIABLE] = outer;
+    removeHomes(repo, probe);
+    if (!hadLanes) removeIfEmpty(lanesFolder(repo));
+  }
+}
+
 /** Any other end of a drive removes its homes. */
-export function wasKilled(repo: Repo, run: Run): boolean {
+export function wasKilled(repo: Repo, run: Driven): boolean {
   return existsSync(homesOf(repo, run));
 }
 
-function removeHomes(repo: Repo, run: Run): void {
+function removeHomes(repo: Repo, run: Driven): void {
   try {
     rmSync(homesOf(repo, run), { recursive: true, force: true, maxRetries: 3 });
     rmdirSync(dirname(homesOf(repo, run)));

@@ -1,10 +1,10 @@
 // A spec's files. They start in the user's checkout and move to the run's worktree on approval. A copy in the
 // checkout that has changed since then is somebody's newer word, and wins until the run takes it over too.
-import { existsSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
-import { listFolder, readText, writeAtomic } from "../core/files.js";
+import { readText, removeIfEmpty, writeAtomic } from "../core/files.js";
 import { digest } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
@@ -156,7 +156,7 @@ export function adoptPapers(repo: Repo, run: PlannedRun): Promise<void> {
     const untracked = gitFields(run.checkout, ["ls-files", "-z", "--others", "--", folder]);
     for (const name of newer.keys())
       if (untracked.includes(`${folder}/${name}`)) rmSync(join(run.checkout, folder, name));
-    if (listFolder(join(run.checkout, folder)).length === 0) rmdirSync(join(run.checkout, folder));
+    removeIfEmpty(join(run.checkout, folder));
     const left = FILES.map((name) => [name, checkoutCopy(run, name)]).filter(([, text]) => text !== undefined);
     recordRunFact(repo, run, {
       type: "adopted",

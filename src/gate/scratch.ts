@@ -65,8 +65,17 @@ async function fill(bench: Bench, dir: string, tree: string, earlier: Kept | und
   return packages;
 }
 
+function keptPath(repo: Repo): string {
+  return join(repo.state, "cache", "scratch.json");
+}
+
+export function dropScratch(repo: Repo): void {
+  const kept = readCached<Kept>(keptPath(repo));
+  if (kept) remove(kept.dir);
+}
+
 export async function inScratch<T>(bench: Bench, tree: string, work: (dir: string) => Promise<T>): Promise<T> {
-  const path = join(bench.repo.state, "cache", "scratch.json");
+  const path = keptPath(bench.repo);
   // Whoever finds the kept copy in use makes one of their own.
   const release = bench.force || bench.trusted ? undefined : tryLock(bench.repo.state, "scratch");
   const found = release && readCached<Kept>(path);

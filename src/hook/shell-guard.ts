@@ -31,8 +31,8 @@ function needsPerson(args: readonly string[]): boolean {
   if (command === "lane") return subcommand === "drop" && hasFlag(args, "--force");
   if (command === "memory") return subcommand === "sync" || subcommand === "promote";
   if (command === "report") return hasFlag(args, "--otlp");
-  if (command === "init") return hasFlag(args, "--grant");
-  return command === "approve";
+  if (command === "init") return hasFlag(args, "--grant") || hasFlag(args, "--context7");
+  return command === "approve" || command === "install" || command === "uninstall";
 }
 
 export function guardShell(repo: Repo, script: string, payload: HookPayload): HookReply {

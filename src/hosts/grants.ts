@@ -1,10 +1,9 @@
 // A host asks before each step outside the project, unless its settings open the folder.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
-import { LhError } from "../core/errors.js";
-import { pathWithin, readText, realPath, writeAtomic } from "../core/files.js";
+import { pathWithin, readText, realPath } from "../core/files.js";
+import { type JsonEntry, listAt } from "../core/json-edit.js";
 import type { HostName } from "./detect.js";
 import { hostHome } from "./homes.js";
 
@@ -31,45 +30,27 @@ function settingsOf(host: HostName, checkout: string): Settings {
   };
 }
 
-function listAt(text: string, path: readonly string[]): unknown[] {
-  const list = path.reduce((value, key) => value?.[key], parse(text));
-  return Array.isArray(list) ? list : [];
-}
-
-export function isGranted(host: HostName, checkout: string, folder: string): boolean {
+export function namesFolder(host: HostName, checkout: string, folder: string): boolean {
   const { files, folders } = settingsOf(host, checkout);
   const opened = files.flatMap((file) => listAt(readText(file) ?? "", folders));
-  const covers = (entry: unknown): boolean =>
-    pathWithin(realPath(resolve(checkout, String(entry).replace(/^~/, homedir()))), folder) !== undefined;
-  // Both hosts ignore the entry for a folder that does not exist.
-  return existsSync(folder) && opened.some(covers);
+  return opened.some(
+    (entry) => pathWithin(realPath(resolve(checkout, String(entry).replace(/^~/, homedir()))), folder) !== undefined,
+  );
 }
 
-/** Opens the folder and allows `lh`, keeping the rest of the file and its comments. Returns the file. */
-export function grant(host: HostName, checkout: string, folder: string): string {
-  const {
-    files: [file],
-    folders,
-    commands,
-  } = settingsOf(host, checkout);
-  let text = readText(file)?.trim() || "{}";
-  const errors: ParseError[] = [];
-  parse(text, errors, { allowTrailingComma: true });
-  if (errors.length > 0)
-    throw new LhError(
-      "usage",
-      `${file} is not valid JSON, so it was left alone`,
-      "Correct that file, then run the command again",
-    );
+/** Both hosts ignore the entry for a folder that does not exist. */
+export function isGranted(host: HostName, checkout: string, folder: string): boolean {
+  return existsSync(folder) && namesFolder(host, checkout, folder);
+}
 
-  for (const [path, entry] of [[folders, folder], commands] as const) {
-    if (listAt(text, path).some((known) => JSON.stringify(known) === JSON.stringify(entry))) continue;
-    text = applyEdits(
-      text,
-      modify(text, [...path, -1], entry, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
-  }
-  mkdirSync(folder, { recursive: true });
-  writeAtomic(file, `${text}\n`);
-  return file;
+/** What opens the folder and allows `lh`, and the file that takes it. */
+export function grantEntries(host: HostName, checkout: string, folder: string): { file: string; entries: JsonEntry[] } {
+  const { files, folders, commands } = settingsOf(host, checkout);
+  return {
+    file: files[0],
+    entries: [
+      { path: folders, value: folder, inList: true },
+      { path: commands[0], value: commands[1], inList: true },
+    ],
+  };
 }

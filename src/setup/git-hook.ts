@@ -1,12 +1,14 @@
 // Adds lh to the pre-push hook, wherever git looks for that. It never sets core.hooksPath.
-import { chmodSync, lstatSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { LhError } from "../core/errors.js";
-import { pathWithin, readBytes, writeAtomic } from "../core/files.js";
+import { readBytes, readText, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
 import { gitFields } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
+import { moveFile, shownPath, writeFile } from "./changes.js";
 import {
+  BLOCK,
   CHAINING_HOOK,
   hasBlock,
   isShellScript,
@@ -37,19 +39,27 @@ function hooksFolder({ root, state }: Repo): string {
   throw new LhError("usage", `core.hooksPath is "${configured}", so git runs no hooks`, hint);
 }
 
-export function planHook(repo: Repo): PlannedHook {
+/** `needsMode` is whether it runs only if it is executable. */
+export function findHook(repo: Repo): { file: string; needsMode: boolean } {
   const folder = hooksFolder(repo);
   // Husky rewrites its `_` folder at every install, and hands the scripts above it to sh.
   const husky = basename(folder) === "_" && /husky/.test(readBytes(join(folder, "h"))?.toString() ?? folder);
-  const file = join(husky ? dirname(folder) : folder, "pre-push");
-  const place = { file, path: pathWithin(repo.root, file) ?? file };
+  return {
+    file: join(husky ? dirname(folder) : folder, "pre-push"),
+    needsMode: !husky && process.platform !== "win32",
+  };
+}
+
+export function planHook(repo: Repo): PlannedHook {
+  const { file, needsMode } = findHook(repo);
+  const place = { file, path: shownPath(repo, file) };
   const entry = lstatSync(file, { throwIfNoEntry: false });
   if (entry === undefined) return { ...place, action: "written", content: NEW_HOOK };
 
   // Latin-1 carries any byte through unchanged.
   const present = readBytes(file)?.toString("latin1") ?? "";
   if (hasBlock(present)) return { ...place, action: "unchanged", content: present };
-  const runs = husky || process.platform === "win32" || (entry.mode & 0o100) !== 0;
+  const runs = !needsMode || (entry.mode & 0o100) !== 0;
   // A link's target may serve other hooks too, and a hook that is switched off must stay so.
   if (entry.isFile() && runs && isShellScript(present))
     return { ...place, action: "joined", content: withBlock(present) };
@@ -60,15 +70,26 @@ export function planHook(repo: Repo): PlannedHook {
   throw new LhError("usage", `${file} cannot be set aside, because ${aside} exists`, hint);
 }
 
-export function applyHook(repo: Repo, { file, action, content }: PlannedHook): void {
+export function launcherPath(repo: Repo): string {
+  return join(repo.state, LAUNCHER_NAME);
+}
+
+/** Whether this clone has asked for the hook. */
+export function hasLauncher(repo: Repo): boolean {
+  return existsSync(launcherPath(repo));
+}
+
+export function writeLauncher(repo: Repo): void {
   const forShell = (path: string): string => path.split(sep).join("/");
   const launcher = launcherScript(forShell(process.execPath), forShell(packagePath("bin", "lh")));
-  writeAtomic(join(repo.state, LAUNCHER_NAME), launcher);
+  if (readText(launcherPath(repo)) !== launcher) writeAtomic(launcherPath(repo), launcher);
+}
+
+export function applyHook(repo: Repo, { file, action, content }: PlannedHook): void {
+  writeLauncher(repo);
   if (action === "unchanged") return;
-  mkdirSync(dirname(file), { recursive: true });
-  if (action === "chained") renameSync(file, join(dirname(file), SET_ASIDE_NAME));
-  writeFileSync(file, content, "latin1");
-  if (action !== "joined") chmodSync(file, 0o755);
+  if (action === "chained") moveFile(repo, "hook", file, join(dirname(file), SET_ASIDE_NAME));
+  writeFile(repo, { part: "hook", file, content: Buffer.from(content, "latin1"), added: BLOCK, mode: 0o755 });
 }
 
 export function describeHook({ path, action }: PlannedHook, dryRun = false): string {

@@ -7,7 +7,7 @@ export const SET_ASIDE_NAME = "pre-push-before-lh";
 const MARKER = "# lean-harness: begin";
 
 // A hook may be committed or shared, so it names nothing of this machine and acts only in a clone that has a launcher.
-const BLOCK = `${MARKER}
+export const BLOCK = `${MARKER}
 lh_launcher="$(git rev-parse --git-common-dir)/lh/${LAUNCHER_NAME}"
 if [ -f "$lh_launcher" ]; then
   lh_refs=$(while IFS= read -r lh_ref; do printf '%s\\n' "$lh_ref"; done)

@@ -1,5 +1,5 @@
 // Lets a scratch project find the tools that scripts/install-tools.ts has installed, without the network.
-import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { ROOT } from "../support/project.ts";
@@ -14,6 +14,10 @@ export function toolEnv(repo: { scratch: string }): Record<string, string> {
   const temporary = join(repo.scratch, "tmp");
   if (mkdirSync(temporary, { recursive: true }) !== undefined) {
     symlinkSync(NODE_TOOLS, join(repo.scratch, "node_modules"), "junction");
+    // Go's telemetry goes on writing after the command, while the test's home is being removed.
+    const telemetry = join(repo.scratch, "home", ".config", "go", "telemetry");
+    mkdirSync(telemetry, { recursive: true });
+    writeFileSync(join(telemetry, "mode"), "off");
   }
   return {
     PATH: [

@@ -43,6 +43,8 @@ const BY_EXTENSION = new Map(
   EXTENSIONS.flatMap(([language, extensions]) => extensions.split(" ").map((one) => [one, language] as const)),
 );
 
+export const GRAMMARS: readonly string[] = [...new Set(EXTENSIONS.map(([{ grammar }]) => grammar))];
+
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
   return dot > path.lastIndexOf("/") ? path.slice(dot + 1).toLowerCase() : "";

@@ -1,0 +1,93 @@
+// The repository itself: whether lh can work in it, read its config and run its checks.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readConfig, readConfigText } from "../../core/config.js";
+import type { Check } from "../../core/config-schema.js";
+import { writeAtomic } from "../../core/files.js";
+import { CONFIG_PATH } from "../../core/paths.js";
+import { count } from "../../core/text.js";
+import { sandboxFault } from "../../drive/containment.js";
+import { runCheck } from "../../gate/run-check.js";
+import type { CheckResult } from "../../gate/types.js";
+import { git } from "../../git/git.js";
+import { findCommit } from "../../git/refs.js";
+import type { Repo } from "../../git/repo.js";
+import { detectedChecks } from "../init.js";
+import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
+
+/** Long enough to see that a check starts. */
+const PATIENCE_SECONDS = 60;
+
+export function diagnoseRepository(repo: Repo): Diagnosis[] {
+  git(repo.root, ["status", "--porcelain", "--untracked-files=no"]);
+  const probe = join(repo.state, `probe-${process.pid}`);
+  writeAtomic(probe, "");
+  rmSync(probe);
+  return [
+    findCommit(repo.root, "HEAD")
+      ? ok(repo.root)
+      : warn("it has no commit for a run to start from", "Make the first commit"),
+  ];
+}
+
+export function diagnoseConfig(repo: Repo): Diagnosis[] {
+  readConfig(repo.root);
+  return [ok(readConfigText(repo.root) === undefined ? "none, so lh detects the checks" : CONFIG_PATH)];
+}
+
+function diagnoseResult(
+  { name, run, timeoutSeconds }: Check,
+  { status, tail, tests, lint, gap }: CheckResult,
+): Diagnosis {
+  const what = `${name} (${run})`;
+  if (status === "passed") return ok(`${what} passes${tests.length > 0 ? ` ${count(tests.length, "test")}` : ""}`);
+  if (status === "missing")
+    return fail(
+      `${what} cannot start: ${tail}`,
+      `Install the project's dependencies, or correct the command in ${CONFIG_PATH}`,
+    );
+  if (status === "timeout")
+    return warn(
+      `${what} was stopped after ${Math.min(timeoutSeconds, PATIENCE_SECONDS)} s`,
+      `See that it ends by itself, within its timeoutSeconds of ${timeoutSeconds}`,
+    );
+  const known = lint.length + tests.filter((test) => test.status === "fail").length;
+  return known > 0 && gap === undefined
+    ? warn(
+        `${what} has ${count(known, "failure")}`,
+        "The gate excuses those that were there before a change; lh check lists them",
+      )
+    : warn(
+        `${what} fails: ${tail}`,
+        "Make it pass: a failure that lh cannot name is never excused, so it would block all work",
+      );
+}
+
+export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
+  const checks = readConfig(repo.root).checks ?? detectedChecks(repo);
+  if (checks.length === 0)
+    return [warn("there are none, so no work can be verified", `List yours under "checks" in ${CONFIG_PATH}`)];
+  const logs = mkdtempSync(join(tmpdir(), "lh-doctor-"));
+  const diagnoses: Diagnosis[] = [];
+  try {
+    for (const check of checks) {
+      const brief = { ...check, timeoutSeconds: Math.min(check.timeoutSeconds, PATIENCE_SECONDS) };
+      diagnoses.push(diagnoseResult(check, await runCheck(brief, repo.root, join(logs, "log"))));
+    }
+    return diagnoses;
+  } finally {
+    rmSync(logs, { recursive: true, force: true });
+  }
+}
+
+export async function diagnoseSandbox(repo: Repo): Promise<Diagnosis[]> {
+  const fault = await sandboxFault(repo);
+  if (fault === undefined) return [ok("it lets a worker write its lane and not the repository")];
+  const fix = !readConfig(repo.root).sandbox.enabled
+    ? "Remove sandbox.enabled from the config"
+    : process.platform === "linux"
+      ? "Install bubblewrap, and see that this system allows user namespaces"
+      : "Run lh drive outside any other sandbox; on Windows, in WSL 2";
+  return [warn(`there is none (${fault}), so lh drive gives its agents no shell`, fix)];
+}
