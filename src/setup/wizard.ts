@@ -32,7 +32,7 @@ async function askHosts(recommended: readonly HostName[]): Promise<HostName[]> {
     checked: recommended.includes(host),
   }));
   if (choices.length === 0) return [];
-  return checkbox({ message: "Which hosts may run lh and open the lanes folder without asking?", choices }, ON_STDERR);
+  return checkbox({ message: "Which hosts may use lh and the lanes folder without asking?", choices }, ON_STDERR);
 }
 
 function askCommit(recommended: Answers["commit"], needsConfig: boolean): Promise<Answers["commit"]> {
