@@ -33,14 +33,15 @@ function pack(wanted: Iterable<Entry>, total: number, budget: number, { head, fo
     const [fullest, ...shorter] = forms(entry);
     // The last line may not be needed after the last note.
     const kept = chosen.length + 1 === total ? 0 : footTokens;
-    const fitting = [fullest, ...shorter]
-      .map((text = "") => ({ text, tokens: countTokens(`${text}\n`) }))
-      .find(({ tokens }) => tokens + kept <= room);
-    if (fitting === undefined) {
+    let tokens = 0;
+    const text = [fullest, ...shorter].find((form) => {
+      tokens = countTokens(`${form}\n`);
+      return tokens + kept <= room;
+    });
+    if (text === undefined) {
       if (++misses === MOST_MISSES) break;
       continue;
     }
-    const { text, tokens } = fitting;
     room -= tokens;
     chosen.push({ entry, text, whole: text === fullest && entry.body.length <= LONGEST_BODY });
   }
