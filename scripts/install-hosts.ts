@@ -1,5 +1,5 @@
 // Installs the host CLIs that tests/hosts runs.
-import { fromNpm, installSandbox } from "./install-once.js";
+import { fromNpm, installGitea, installSandbox } from "./install-once.js";
 
 // Claude Code's install script puts its native binary in place.
 fromNpm(
@@ -7,4 +7,5 @@ fromNpm(
   { "@anthropic-ai/claude-code": "2.1.358", "@github/copilot": "1.0.102" },
   { builds: ["@anthropic-ai/claude-code"] },
 );
+installGitea();
 installSandbox();

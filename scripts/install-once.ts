@@ -47,6 +47,10 @@ export function fromConda(name: string, packages: string[]): string {
   });
 }
 
+export function installGitea(): void {
+  fromConda("gitea", ["gitea=1.25.5"]);
+}
+
 /** macOS has its own. */
 export function installSandbox(): void {
   if (process.platform === "linux") fromConda("sandbox", ["bubblewrap=0.11"]);

@@ -1,7 +1,7 @@
 // Installs the runners and linters that tests/tools runs.
 import { execaSync } from "execa";
 import { findBrowser } from "./browser.js";
-import { fromConda, fromNpm, installSandbox } from "./install-once.js";
+import { fromConda, fromNpm, installGitea, installSandbox } from "./install-once.js";
 
 const FROM_CONDA = ["go-nocgo=1.26.3", "python=3.12", "pytest=9.1.1", "pytest-xdist=3.8", "ruff=0.16.9"];
 const RUST = "rust=1.96.0";
@@ -23,6 +23,8 @@ fromNpm("tools/node", {
 const hasCargo = !execaSync("cargo", ["--version"], { reject: false }).failed;
 fromConda("tools/conda", hasCargo ? FROM_CONDA : [...FROM_CONDA, RUST]);
 fromConda("tools/terminal", ["tmux", "zsh", "fish"]);
+fromConda("tools/actions", ["act=0.2.87", "actionlint=1.7.12"]);
+installGitea();
 installSandbox();
 if (findBrowser() === undefined) {
   console.error("The report's page is tested in Chromium or Chrome. Put one on PATH, or name it in CHROME_BIN.");

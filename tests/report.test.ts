@@ -75,7 +75,7 @@ test("a planned run is reported, journalled and traced, and its markup stays tex
     assert.equal(repo.lh("report", "--journal").stdout.trim(), journal);
     assert.match(
       journal.replaceAll("\n  ", " "),
-      /Asked.*Decided.*Test approved the spec.*Division: no.*Built.*mul \(merged, after 1 failed attempt\): Multiply. Changed: src\/mul.js.*Proved.*AC1: .*multiplies. Met by that test.*AC3: .*says the reviewer/s,
+      /Asked.*Decided.*Test approved the spec.*Division: no.*Built.*mul \(merged, after 1 failed attempt\): Multiply. Changed: src\/mul.js.*Proved.*AC1: .*multiplies. Met by the test.*AC3: .*says the reviewer/s,
     );
     assert.doesNotMatch(journal, /<|[^\\][[*]/);
   });

@@ -19,7 +19,7 @@ export function addDrive(program: Command, context: Context): void {
     .addOption(new Option("--run <id>", "resume this run").conflicts("spec"))
     .action(async (task: string | undefined, flags: DriveRequest) => {
       const repo = context.repo();
-      const [{ prepareDrive }, { drive }, { liveDisplay, plainDisplay }] = await Promise.all([
+      const [{ prepareDrive }, { drive }, { openDisplay }] = await Promise.all([
         import("../drive/prepare.js"),
         import("../drive/drive.js"),
         import("../drive/display.js"),
@@ -27,10 +27,7 @@ export function addDrive(program: Command, context: Context): void {
       const { run, crew } = await prepareDrive(repo, { ...flags, task }, context.progress);
       context.about({ run: run.id });
       context.progress(`Driving run ${run.id}`);
-      const display =
-        process.stderr.isTTY && process.env.TERM !== "dumb"
-          ? liveDisplay(process.stderr)
-          : plainDisplay(context.progress);
+      const display = openDisplay(context.progress);
       process.once("SIGINT", () => display.say(`Stopping. To go on, run lh drive --run ${run.id}`));
       const { outcome, steps, text } = await drive(repo, run, crew, display);
       context.print({ run: run.id, outcome, branch: run.branch, steps }, text, EXIT_CODES[outcome]);

@@ -5,6 +5,11 @@ export const EXAMPLES: readonly string[] = [
   'lh drive "Fix the rounding of refunds" --host claude',
   'lh drive "Format the code" --worker "npx prettier --write ."',
   "lh drive --spec rate-limiter",
+  "lh ship",
+  "lh factory sweep",
+  "lh factory sweep --dry-run",
+  "lh factory start 12",
+  "lh factory status",
   'lh index --task "Refunds are rounded twice"',
   'lh index --budget 500 --focus "src/api/**"',
   "lh graph --base origin/main",
@@ -45,6 +50,7 @@ export const EXAMPLES: readonly string[] = [
   "lh review --lane api --approve --met AC2",
   'lh review --lane api --reject --note "The limit is off by one"',
   "lh guide spec",
+  "lh guide factory-workflow > .github/workflows/lh-factory.yml",
 ];
 
 const FIRST_STEPS = ["lh install", "lh init", "lh check", EXAMPLES[2]];

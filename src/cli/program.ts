@@ -7,6 +7,7 @@ import type { Context } from "./context.js";
 import { addDoctor } from "./doctor.js";
 import { addDrive } from "./drive.js";
 import { examplesFor } from "./examples.js";
+import { addFactory } from "./factory.js";
 import { addGraph } from "./graph.js";
 import { addGuide } from "./guide.js";
 import { addHost } from "./host.js";
@@ -21,10 +22,13 @@ import { addPrePush } from "./pre-push.js";
 import { addReport } from "./report.js";
 import { addReview } from "./review.js";
 import { addRun } from "./run.js";
+import { addShip } from "./ship.js";
 
 const COMMANDS: Record<string, (program: Command, context: Context) => void> = {
   check: addCheck,
   drive: addDrive,
+  ship: addShip,
+  factory: addFactory,
   index: addIndex,
   graph: addGraph,
   memory: addMemory,

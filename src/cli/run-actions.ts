@@ -5,7 +5,8 @@ import { lastFact } from "../core/ledger.js";
 import { maskSecretsIn } from "../core/secrets.js";
 import { lines, oneLine } from "../core/text.js";
 import { createLane } from "../flow/create-lane.js";
-import { replayDecisions } from "../flow/decisions.js";
+import { decide } from "../flow/decide.js";
+import { loggedDecisions, replay as replayDecisions } from "../flow/decisions.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
 import { refuseInWorker } from "../flow/person.js";
 import { allRuns, assertOpen, endOf, type Run, runFacts, TASK_LANE } from "../flow/runs.js";
@@ -88,7 +89,7 @@ export function show(repo: Repo, flags: { run?: string }): Output {
 
 export function replay(repo: Repo, flags: { run?: string }): Output {
   const run = whichRun(repo, flags.run);
-  const data = replayDecisions(repo, run);
+  const data = replayDecisions(loggedDecisions(repo, run), decide);
   return { run: run.id, data, text: `Decisions replayed: ${data.replayed}; different now: ${data.differing.length}` };
 }
 

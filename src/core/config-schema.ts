@@ -110,7 +110,75 @@ function tiers(host: string) {
   return v.optional(about(`Models on ${host}.`, models));
 }
 
-export const configSchema = v.strictObject({
+const positive = (most: number) => v.pipe(v.number(), v.gtValue(0), v.maxValue(most));
+
+const LIMITS = {
+  attempts: v.optional(about("Failed attempts, or refused stops, before a person is needed.", upTo(100))),
+  minutes: v.optional(about("Working time for one lane before a person is needed.", positive(1440))),
+  tokens: v.optional(about("Tokens that one lane's agents may use, cached ones included.", upTo(1e12))),
+  dollars: v.optional(about("What one lane's agents may cost, where the host reports it.", positive(1e9))),
+  waitMinutes: v.optional(
+    about(
+      "How long lh drive waits for a model that cannot be reached.",
+      v.pipe(v.number(), v.minValue(0), v.maxValue(1440)),
+    ),
+  ),
+};
+const tighterLimits = about("Limits that count where they are tighter than the project's.", v.strictObject(LIMITS));
+
+const forge = v.strictObject({
+  kind: about("Which API it has.", v.picklist(["github", "gitea"])),
+  url: v.optional(
+    about(
+      "Gitea's own address, or that of GitHub's API. By default https://api.github.com.",
+      v.pipe(
+        v.string(),
+        v.regex(/^https?:\/\/[^\s@?#/]+(?:\/[^\s?#]*)?$/, "must be an http or https address with no login in it"),
+      ),
+    ),
+  ),
+  repo: v.optional(
+    about("By default that of origin.", v.pipe(v.string(), v.regex(/^[\w.-]+\/[\w.-]+$/, "must be owner/name"))),
+  ),
+});
+
+const route = v.pipe(
+  v.strictObject({
+    label: about(
+      "Open tickets with this label take the route.",
+      v.pipe(
+        words,
+        v.check((label) => !label.includes(","), "must have no comma"),
+        v.check(
+          (label) => !/^lh:(?:working|proposed|review|escalated|merged|closed)$/i.test(label),
+          "is one that lh sets",
+        ),
+      ),
+    ),
+    host: v.optional(about("The host whose agent does the work.", v.picklist(["claude", "copilot"]))),
+    worker: v.optional(about("A command that does it, if there is no host or that is absent.", words)),
+    scope: v.optional(about("The files that the work may change.", globs), []),
+    limits: v.optional(tighterLimits),
+  }),
+  v.check(({ host, worker }) => (host ?? worker) !== undefined, "needs a host, a worker, or both"),
+);
+
+const factory = v.strictObject({
+  forge: v.optional(
+    about(
+      "Where tickets and pull requests are. Left out, it is github.com if origin is there.",
+      v.pipe(
+        forge,
+        v.check(({ kind, url }) => kind === "github" || url !== undefined, "gitea needs a url"),
+      ),
+    ),
+  ),
+  routes: v.optional(about("A ticket takes the first whose label it has.", v.array(route)), []),
+  leaseMinutes: v.optional(about("How long a runner that has gone silent keeps its ticket.", positive(1440)), 10),
+});
+
+/** What a shared policy may hold too. */
+const RULES = {
   $schema: v.optional(about("Where editors find this schema.", v.string())),
   version: v.optional(about("The format of this file.", v.literal(1)), 1),
   checks: v.optional(
@@ -121,6 +189,19 @@ export const configSchema = v.strictObject({
   ),
   protect: v.optional(about("A change to a file that matches these globs is held for a person.", globs), []),
   graph: v.optional(graph, {}),
+};
+
+export const sharedPolicySchema = v.strictObject({ ...RULES, limits: v.optional(tighterLimits) });
+
+export const configSchema = v.strictObject({
+  ...RULES,
+  extends: v.optional(
+    about(
+      "A repository whose rules are added to these.",
+      v.pipe(v.string(), v.regex(/^[^#]+#[^\s#:*]+$/, "must be <git url>#<tag>")),
+    ),
+  ),
+  factory: v.optional(factory, {}),
   lanes: v.optional(
     v.strictObject({
       dir: v.optional(about("The folder for lanes, outside the checkout. By default ../<repository>.lanes.", words)),
@@ -136,25 +217,10 @@ export const configSchema = v.strictObject({
   ),
   limits: v.optional(
     v.strictObject({
-      attempts: v.optional(about("Failed attempts, or refused stops, before a person is needed.", upTo(100)), 6),
-      minutes: v.optional(
-        about(
-          "Working time for one lane before a person is needed.",
-          v.pipe(v.number(), v.gtValue(0), v.maxValue(1440)),
-        ),
-        60,
-      ),
-      tokens: v.optional(about("Tokens that one lane's agents may use, cached ones included.", upTo(1e12))),
-      dollars: v.optional(
-        about("What one lane's agents may cost, where the host reports it.", v.pipe(v.number(), v.gtValue(0))),
-      ),
-      waitMinutes: v.optional(
-        about(
-          "How long lh drive waits for a model that cannot be reached.",
-          v.pipe(v.number(), v.minValue(0), v.maxValue(1440)),
-        ),
-        360,
-      ),
+      ...LIMITS,
+      attempts: v.optional(LIMITS.attempts.wrapped, 6),
+      minutes: v.optional(LIMITS.minutes.wrapped, 60),
+      waitMinutes: v.optional(LIMITS.waitMinutes.wrapped, 360),
     }),
     {},
   ),
@@ -190,7 +256,11 @@ export const configSchema = v.strictObject({
 
 export type Config = v.InferOutput<typeof configSchema>;
 export type GraphConfig = Config["graph"];
-export type Check = v.InferOutput<typeof check>;
+export type TighterLimits = v.InferOutput<typeof tighterLimits>;
+export type ForgeConfig = v.InferOutput<typeof forge>;
+export type Route = v.InferOutput<typeof route>;
+/** One from a shared policy has that policy's folder. */
+export type Check = v.InferOutput<typeof check> & { policyFolder?: string };
 
 export function defineCheck(name: string, run: string): Check {
   return v.parse(check, { name, run });

@@ -3,8 +3,8 @@ import { oneLine } from "./text.js";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
-/** A code span is text already. An address becomes one, so that no renderer makes a link of it. */
-const VERBATIM = /(?<![`\\])`([^`]+)`(?!`)|\b(https?:\/\/[^\s`]*[^\s`.,;:!?)])/;
+/** A code span is text already. An address, @name or #1 becomes one, so that no forge links or notifies. */
+const VERBATIM = /(?<![`\\])`([^`]+)`(?!`)|(\bhttps?:\/\/[^\s`]*[^\s`.,;:!?)]|\B@[\w/-]+|[\w/.-]*#\d+)/;
 
 function escaped(text: string): string {
   return text

@@ -31,6 +31,17 @@ export interface ProcessResult {
   output: string;
 }
 
+/** In the order in which they are tried. No config lets one through to a worker or a check. */
+export const FORGE_TOKENS = ["LH_FORGE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"];
+
+function withoutForgeToken(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  // The same token may go by another name too.
+  const tokens = FORGE_TOKENS.flatMap((name) => process.env[name] || []).filter(({ length }) => length >= 12);
+  const isToken = ([name, value = ""]: [string, string | undefined]): boolean =>
+    FORGE_TOKENS.includes(name) || tokens.includes(value);
+  return Object.fromEntries(Object.entries(env).filter((entry) => !isToken(entry)));
+}
+
 const GRACE_MS = 2000;
 const WINDOWS = process.platform === "win32";
 const running = new Set<number>();
@@ -114,7 +125,7 @@ async function start(
   { cwd, env: wanted, needs = {} }: ProcessOptions,
 ): Promise<Started> {
   const containment = currentContainment();
-  let env = wanted;
+  let env = withoutForgeToken(wanted);
   if (containment) {
     const [{ contain }, { spawnWatched, stopWatching }] = await Promise.all([
       import("./sandbox/contain.js"),

@@ -14,6 +14,7 @@ export const GUIDES = {
   adr: "templates/adr.md",
   architecture: "templates/architecture.md",
   conventions: "templates/conventions.md",
+  "factory-workflow": "templates/factory.yml",
 } as const;
 
 export type Guide = keyof typeof GUIDES;

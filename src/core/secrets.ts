@@ -32,6 +32,11 @@ function findSecrets(text: string): Secret[] {
   return [...findByValue(text), ...shaped.filter(({ start, end }) => !PUBLIC.test(text.slice(start, end)))];
 }
 
+/** Only those of this process's variables, which unlike a shape can never be a test's made-up sample. */
+export function ownSecretIn(text: string): string | undefined {
+  return findByValue(text)[0]?.kind;
+}
+
 /** What kind of secret the text holds, if any. The answer never quotes it. */
 export function secretIn(text: string): string | undefined {
   return findSecrets(text)[0]?.kind;

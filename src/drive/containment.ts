@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { parseConfig, readConfigText } from "../core/config.js";
+import { parseConfig } from "../core/config.js";
 import { dataFolder } from "../core/data-folder.js";
 import { listFolder, readText, realPath, removeIfEmpty, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
@@ -13,6 +13,7 @@ import { oneLine } from "../core/text.js";
 import type { Run } from "../flow/runs.js";
 import { gitFields } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
+import { localSource } from "../git/shared-policy.js";
 import { lanesFolder } from "../lanes/folder.js";
 
 const SANDBOXES: Partial<Record<NodeJS.Platform, Containment["sandbox"]>> = { linux: "bubblewrap", darwin: "seatbelt" };
@@ -52,7 +53,8 @@ function submodulesIn(dir: string): string[] {
 }
 
 function describe(repo: Repo, run: Driven): Containment {
-  const { env, read, write } = parseConfig(run.config).sandbox;
+  const config = parseConfig(run.config);
+  const { env, read, write } = config.sandbox;
   const place = (path: string): string => resolve(run.checkout, path.replace(/^~(?=$|[\\/])/, homedir()));
   const [common, homes] = [dirname(repo.state), homesOf(repo, run)];
   const gitConfig = join(homes, "git-config");
@@ -67,6 +69,7 @@ function describe(repo: Repo, run: Driven): Containment {
     run.checkout,
     lanesFolder(repo),
     ...socketFolders(),
+    ...(config.extends ? localSource(repo.main, config.extends) : []),
     // Copies of the user's own files.
     ...["kept", "setup"].map((name) => join(repo.state, name)),
   ];
@@ -95,10 +98,17 @@ async function faultOf(repo: Repo, { homes }: Containment): Promise<string | und
   return exitCode === 127 ? "bubblewrap is not installed" : oneLine(output) || "it let a write through";
 }
 
-/** Returns why there is no sandbox, if there is none. */
-export async function containDrive(repo: Repo, run: Driven): Promise<string | undefined> {
+/** Returns why there is no sandbox, if there is none. `leave` ends the containment. */
+export async function containDrive(repo: Repo, run: Driven): Promise<{ fault?: string; leave(): void }> {
+  const outer = process.env[CONTAINMENT_VARIABLE];
+  const leave = (): void => {
+    process.off("exit", leave);
+    removeHomes(repo, run);
+    if (outer === undefined) delete process.env[CONTAINMENT_VARIABLE];
+    else process.env[CONTAINMENT_VARIABLE] = outer;
+  };
   removeHomes(repo, run);
-  process.once("exit", () => removeHomes(repo, run));
+  process.once("exit", leave);
   const containment = describe(repo, run);
   const sandbox = SANDBOXES[process.platform];
   let fault: string | undefined = sandbox ? undefined : "this system has none that lh can use";
@@ -108,21 +118,16 @@ export async function containDrive(repo: Repo, run: Driven): Promise<string | un
     fault = await faultOf(repo, containment);
   }
   if (fault !== undefined) containFromNowOn(containment);
-  return fault;
+  return { fault, leave };
 }
 
 /** Why a drive would have no sandbox here. It leaves nothing behind. */
-export async function sandboxFault(repo: Repo): Promise<string | undefined> {
-  const probe = { id: `probe-${process.pid}`, checkout: repo.root, config: readConfigText(repo.root) };
-  const [outer, hadLanes] = [process.env[CONTAINMENT_VARIABLE], existsSync(lanesFolder(repo))];
-  try {
-    return await containDrive(repo, probe);
-  } finally {
-    if (outer === undefined) delete process.env[CONTAINMENT_VARIABLE];
-    else process.env[CONTAINMENT_VARIABLE] = outer;
-    removeHomes(repo, probe);
-    if (!hadLanes) removeIfEmpty(lanesFolder(repo));
-  }
+export async function sandboxFault(repo: Repo, config: string | undefined): Promise<string | undefined> {
+  const hadLanes = existsSync(lanesFolder(repo));
+  const { fault, leave } = await containDrive(repo, { id: `probe-${process.pid}`, checkout: repo.root, config });
+  leave();
+  if (!hadLanes) removeIfEmpty(lanesFolder(repo));
+  return fault;
 }
 
 /** Any other end of a drive removes its homes. */

@@ -10,7 +10,7 @@ export interface Display {
 
 const REDRAW_MS = 1000;
 
-export function plainDisplay(say: (line: string) => void): Display {
+function plainDisplay(say: (line: string) => void): Display {
   return { say, begin: () => () => {} };
 }
 
@@ -19,7 +19,7 @@ function clock(ms: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-export function liveDisplay(terminal: NodeJS.WriteStream): Display {
+function liveDisplay(terminal: NodeJS.WriteStream): Display {
   const underWay = new Set<{ label: string; since: number }>();
   const redraw = redrawer(terminal);
   const draw = (line?: string): void =>
@@ -40,4 +40,9 @@ export function liveDisplay(terminal: NodeJS.WriteStream): Display {
       };
     },
   };
+}
+
+/** `say` takes the lines where there is no terminal to draw on. */
+export function openDisplay(say: (line: string) => void): Display {
+  return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveDisplay(process.stderr) : plainDisplay(say);
 }

@@ -116,16 +116,14 @@ async function runSteps(repo: Repo, run: DrivenRun, crew: Crew, display: Display
   }
 }
 
-/** Makes the run fit to be driven, whatever the last drive left. */
-async function takeOver(repo: Repo, run: DrivenRun, crew: Crew, display: Display): Promise<void> {
-  endOnSignals();
-  logEvent(repo.state, { type: "drive-start", name: "host" in crew ? crew.host : "worker", run: run.id });
-  if (wasKilled(repo, run)) await clearStaleLocks(repo, run);
-  const fault = await containDrive(repo, run);
-  if (endOf(repo, run)) return;
+function describeNoSandbox(fault: string, crew: Crew): string {
   const instead =
     "host" in crew ? "Agents get file tools in their lane and no shell, and checks" : "The worker and the checks";
-  if (fault) display.say(`No sandbox: ${fault}. ${instead} run with your rights`);
+  return `No sandbox: ${fault}. ${instead} run with your rights`;
+}
+
+/** Makes the run fit to be driven, whatever the last drive left. */
+async function takeOver(repo: Repo, run: DrivenRun): Promise<void> {
   if (run.kind === "planned") await ensureWorktree(repo, run.path, run.branch, run.base);
   await finishMerges(repo, run);
   if (run.kind === "planned" && isApproved(repo, run, readPapers(repo, run))) await adoptPapers(repo, run);
@@ -139,8 +137,16 @@ export async function drive(repo: Repo, run: DrivenRun, crew: Crew, display: Dis
       `Run ${run.id} is already being driven`,
       `To see where it stands, run lh next --run ${run.id}`,
     );
+  let contained: Awaited<ReturnType<typeof containDrive>> | undefined;
   try {
-    await takeOver(repo, run, crew, display);
+    endOnSignals();
+    logEvent(repo.state, { type: "drive-start", name: "host" in crew ? crew.host : "worker", run: run.id });
+    if (wasKilled(repo, run)) await clearStaleLocks(repo, run);
+    contained = await containDrive(repo, run);
+    if (!endOf(repo, run)) {
+      if (contained.fault) display.say(describeNoSandbox(contained.fault, crew));
+      await takeOver(repo, run);
+    }
     const steps = await runSteps(repo, run, crew, display);
     const ending = endOf(repo, run) || steps[0]?.action === "end" ? await endRun(repo, run, {}) : undefined;
     if (ending) return { outcome: ending.outcome, steps: [], text: describeEnding(repo, run, ending) };
@@ -154,6 +160,7 @@ export async function drive(repo: Repo, run: DrivenRun, crew: Crew, display: Dis
       ),
     };
   } finally {
+    contained?.leave();
     release();
   }
 }

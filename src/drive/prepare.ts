@@ -26,7 +26,7 @@ export interface DriveRequest {
 }
 
 /** See docs/adr/0004: with no person or criterion to say so, only the task's words tell a fix from other work. */
-const ASKS_FOR_A_FIX =
+export const ASKS_FOR_A_FIX =
   /\b(?:fix(?:es)?|repair|mend|bugs?|fail\w*|broken|wrong|(?:in)?correct|crash\w*|regression|should|pass|green)\b/i;
 
 const isInstalled = (command: string): boolean => findProgram(command) !== undefined;

@@ -5,6 +5,7 @@ import { digest } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { hasNoChecks } from "../gate/findings.js";
+import type { JudgeOptions } from "../gate/judge.js";
 import { findReceipt } from "../gate/receipts.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
@@ -88,6 +89,11 @@ export interface Checked {
   reused: boolean;
 }
 
+async function settingOf(repo: Repo, { dir, lane }: Work): Promise<Omit<JudgeOptions, "inPlace" | "force">> {
+  const { sharedPolicy } = await import("../git/shared-policy.js");
+  return { dir, variables: lane && laneVariables(lane), findShared: (source) => sharedPolicy(repo.main, source) };
+}
+
 export async function checkWork(repo: Repo, work: Work, { force = false, inPlace = true } = {}): Promise<Checked> {
   const kept = (): Checked | undefined => {
     const receipt = force ? undefined : findReceipt(repo, work.case);
@@ -100,12 +106,7 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
   const run = async (): Promise<Checked> => {
     const { judge } = await import("../gate/judge.js");
     return {
-      receipt: await judge(repo, work.case, {
-        dir: work.dir,
-        inPlace,
-        force,
-        variables: work.lane && laneVariables(work.lane),
-      }),
+      receipt: await judge(repo, work.case, { ...(await settingOf(repo, work)), inPlace, force }),
       reused: false,
     };
   };
@@ -133,7 +134,7 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
 /** Spends a worker's thinking time on the base. If that fails, the check that needs it will say why. */
 export function learnBaseEarly(repo: Repo, work: Work): Promise<void> {
   const learn = async (): Promise<void> =>
-    (await import("../gate/judge.js")).learnBase(repo, work.case, work.dir, work.lane && laneVariables(work.lane));
+    (await import("../gate/judge.js")).learnBase(repo, work.case, await settingOf(repo, work));
   return withLock(repo.state, checkLock(work), learn).catch(() => undefined);
 }
 

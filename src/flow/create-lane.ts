@@ -65,7 +65,8 @@ async function outline(repo: Repo, request: LaneRequest, run: PlannedRun | TaskR
   assertOpen(repo, run);
   if (request.base !== undefined)
     throw new LhError("usage", `A lane of run ${run.id} forks from that run's branch`, "Leave out --base");
-  if (run.kind === "task") return { ...asked, title: oneLine(run.objective, 72), scope: run.scope };
+  if (run.kind === "task")
+    return { ...asked, title: oneLine(run.objective.split("\n")[0] ?? "", 72), scope: run.scope };
 
   const papers = readPapers(repo, run);
   const planned = papers.lanes?.find((lane) => lane.id === id);

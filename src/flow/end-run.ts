@@ -12,6 +12,7 @@ import { snapshot } from "../git/trees.js";
 import { commitInWorktree, removeWorktree } from "../git/worktrees.js";
 import { releaseLease } from "../lanes/leases.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
+import { hasRemote } from "../memory/sync-state.js";
 import { approversOf } from "./approvers.js";
 import { evidenceOf } from "./check.js";
 import { decide, type Evidence } from "./decide.js";
@@ -129,5 +130,6 @@ export function describeEnding(repo: Repo, run: Run, { outcome, unchanged }: End
     lanes.some(({ kind, branch }) => kind === "write" && branch === undefined)
       ? `Its work is on branch ${run.branch}, and also in this checkout, uncommitted.`
       : `Its work is on branch ${run.branch}. A person takes it with: git merge ${run.branch}`,
+    outcome === "done" && hasRemote(repo) && `Or, for a draft pull request, with: lh ship --run ${run.id}`,
   );
 }

@@ -20,7 +20,7 @@ import { mergesOf } from "./work.js";
 
 const MOST_ITEMS = 12;
 
-interface Worked {
+export interface Worked {
   lane: Lane;
   ledger: LaneFact[];
   receipt?: Receipt;
@@ -30,7 +30,7 @@ export function runFolder({ id }: Run): string {
   return `.agents/runs/${id}`;
 }
 
-function section(title: string, items: readonly (string | false | undefined)[], most = MOST_ITEMS): string {
+export function section(title: string, items: readonly (string | false | undefined)[], most = MOST_ITEMS): string {
   const all = items.filter((item) => typeof item === "string");
   const shown = all.length > most ? [...all.slice(0, most), `And ${all.length - most} more.`] : all;
   return all.length === 0
@@ -62,14 +62,16 @@ function built(repo: Repo, { lane, ledger, receipt }: Worked): string {
     .join(". ");
 }
 
-function proof(criterion: Criterion, worked: readonly Worked[]): string {
-  const isTested = worked.some(({ receipt }) => receipt?.criteria.some(({ id, met }) => met && id === criterion.id));
+export function proof(criterion: Criterion, worked: readonly Worked[]): string {
+  const test = worked
+    .flatMap(({ receipt }) => receipt?.criteria ?? [])
+    .find(({ id, met }) => met && id === criterion.id)?.test;
   const isReviewed = worked.some(
     ({ ledger, receipt }) =>
       receipt &&
       factsOf(ledger, "review").some(({ approved, met }) => approved && met.includes(criterionKey(criterion))),
   );
-  return `${criterion.id}: ${criterion.text} ${isTested ? "Met by that test." : isReviewed ? "Met, says the reviewer." : "Not met."}`;
+  return `${criterion.id}: ${criterion.text} ${test ? `Met by the test "${test}", which failed before.` : isReviewed ? "Met, says the reviewer." : "Not met."}`;
 }
 
 /** Each paragraph, list item and table row of a markdown page. */
@@ -81,13 +83,17 @@ function statementsIn(page = ""): string[] {
     .filter((text) => text.trim());
 }
 
-export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined): string {
-  const worked = listLanes(repo, run.id).map((lane): Worked => {
+export function workedLanes(repo: Repo, run: Run, papers: Papers | undefined): Worked[] {
+  return listLanes(repo, run.id).map((lane): Worked => {
     const ledger = laneFacts(repo, lane);
     const receipt = laneStatus(ledger) === "merged" ? lastFact(ledger, "merging")?.receipt : undefined;
     const title = papers?.lanes?.find(({ id }) => id === lane.id)?.title || lane.title;
     return { lane: { ...lane, title }, ledger, receipt: receipt ? readReceipt(repo, receipt) : undefined };
   });
+}
+
+export function renderJournal(repo: Repo, run: Run, papers: Papers | undefined): string {
+  const worked = workedLanes(repo, run, papers);
   const [approval, ending] = [lastFact(runFacts(repo, run), "approval"), endOf(repo, run)];
   const inCheckout = run.kind === "fast" && ending?.receipt ? readReceipt(repo, ending.receipt) : undefined;
   const holds = worked.flatMap(({ lane, ledger }) =>

@@ -1,14 +1,17 @@
 import { join } from "node:path";
 import { parseConfig, readConfigText } from "../core/config.js";
+import type { TighterLimits } from "../core/config-schema.js";
 import { LhError } from "../core/errors.js";
 import { globFault } from "../core/globs.js";
 import { randomHex } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
 import { CONFIG_PATH } from "../core/paths.js";
 import { maskSecrets } from "../core/secrets.js";
+import { tightest } from "../core/shared-policy.js";
 import { git } from "../git/git.js";
 import { commitTree, findCommit, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { sharedPolicy } from "../git/shared-policy.js";
 import { snapshot, treeReader } from "../git/trees.js";
 import { ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree } from "../git/worktrees.js";
@@ -34,17 +37,24 @@ export interface RunRequest {
   fixes?: string[];
   scope?: string[];
   session?: string;
+  /** For a run that is to be found again, starts elsewhere than at HEAD, or has less to spend. */
+  id?: string;
+  base?: string;
+  limits?: TighterLimits;
 }
 
 const LONGEST_OBJECTIVE = 100_000;
 
 /** The config at a commit or, if it has none, the one that the person has not committed yet. */
-export function configAt(checkout: string, commit: string): string | undefined {
+export function configAt(checkout: string, commit: string, limits?: TighterLimits): string | undefined {
   const working = readConfigText(checkout);
   parseConfig(working);
   const committed = treeReader(checkout, commit)(CONFIG_PATH);
-  parseConfig(committed, commit);
-  return committed ?? working;
+  const config = parseConfig(committed ?? working, commit);
+  const shared = config.extends === undefined ? undefined : sharedPolicy(checkout, config.extends);
+  // The gate reads a committed config from the commit, so this copy may differ from it.
+  if (committed === undefined || (limits ?? shared?.limits) === undefined) return committed ?? working;
+  return JSON.stringify({ ...config, limits: tightest(config.limits, shared?.limits, limits) });
 }
 
 export function assertGlobs(globs: readonly string[]): void {
@@ -55,7 +65,7 @@ export function assertGlobs(globs: readonly string[]): void {
 
 function basics(
   repo: Repo,
-  { objective: given, fixes = [], scope = [] }: RunRequest,
+  { objective: given, fixes = [], scope = [], id: chosen, limits }: RunRequest,
   base: string,
   name = given,
 ): RunBasics {
@@ -72,8 +82,8 @@ function basics(
   const words = maskSecrets(name)
     .toLowerCase()
     .match(/[a-z0-9]+/g) ?? ["run"];
-  const id = `${words.slice(0, 3).join("-").slice(0, 20).replace(/-$/, "")}-${randomHex(3)}`;
-  const config = configAt(repo.root, base);
+  const id = chosen ?? `${words.slice(0, 3).join("-").slice(0, 20).replace(/-$/, "")}-${randomHex(3)}`;
+  const config = configAt(repo.root, base, limits);
   return {
     id,
     objective: maskSecrets(given.trim()),
@@ -104,7 +114,7 @@ export function snapshotCommit(checkout: string): string {
 }
 
 export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boolean): TaskRun {
-  const run = basics(repo, request, headCommit(repo.root));
+  const run = basics(repo, request, request.base ?? headCommit(repo.root));
   lanesFolder(repo);
   return open(repo, { ...run, kind: "task", branch: `lh/${run.id}`, mustTurnGreen }, request.session);
 }

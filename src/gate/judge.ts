@@ -7,7 +7,7 @@ import { changesBetween, type Sides, sidesBetween, snapshot } from "../git/trees
 import { tryChain } from "./chain.js";
 import { conflictFindings, scopeFindings, unseenFindings } from "./file-findings.js";
 import { NO_CHECKS, verdictOf, worstFirst } from "./findings.js";
-import { resolvePolicy } from "./policy.js";
+import { type FindShared, resolvePolicy } from "./policy.js";
 import { receiptId, saveReceipt } from "./receipts.js";
 import { keepResult, resultAt } from "./results.js";
 import { judgeStructure } from "./structure.js";
@@ -22,6 +22,7 @@ export interface JudgeOptions {
   inPlace: boolean;
   force: boolean;
   variables?: NodeJS.ProcessEnv;
+  findShared: FindShared;
 }
 
 type Examination = Omit<Receipt, "id" | "verdict" | "tree" | "base">;
@@ -60,7 +61,7 @@ async function examine(
 ): Promise<Examination> {
   const { tree, base } = judged;
   const { dir, force, variables } = options;
-  const { config, checks, holds } = resolvePolicy(judged, sides);
+  const { config, checks, holds, shared } = resolvePolicy(judged, sides, options.findShared);
   const inPlace = options.inPlace && !(judged.deliversTree && judged.unseen.length > 0);
   const runsTreeAlone = !inPlace || judged.unseen.length === 0;
   const court: Court = {
@@ -96,6 +97,7 @@ async function examine(
   const skipped = checks.filter((check) => !due.includes(check)).map(({ name }) => name);
   return {
     policy: digest(config, checks),
+    extends: shared && { source: shared.source, commit: shared.commit },
     findings: [
       ...scopeFindings(dir, judged, sides),
       ...unseen.findings,
@@ -122,10 +124,14 @@ async function examine(
 }
 
 /** Runs the tests at the base, whose names every verdict on this work will need. */
-export async function learnBase(repo: Repo, judged: Case, dir: string, variables?: NodeJS.ProcessEnv): Promise<void> {
+export async function learnBase(
+  repo: Repo,
+  judged: Case,
+  { dir, variables, findShared }: Pick<JudgeOptions, "dir" | "variables" | "findShared">,
+): Promise<void> {
   const tree = treeOf(dir, judged.base);
   const sides = sidesBetween(dir, tree, tree);
-  const { config, checks } = resolvePolicy(judged, sides);
+  const { config, checks } = resolvePolicy(judged, sides, findShared);
   const bench = { repo, dir, base: judged.base, lanes: config.lanes, force: false, variables };
   for (const check of checks) {
     if (check.tolerance === "blocking" && !check.paths && isKnownRunner(check, sides.before))

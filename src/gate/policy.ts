@@ -4,6 +4,7 @@ import type { Check, Config } from "../core/config-schema.js";
 import { globMatcher } from "../core/globs.js";
 import { digest } from "../core/hash.js";
 import { CONFIG_PATH } from "../core/paths.js";
+import { type SharedPolicy, withSharedChecks, withSharedRules } from "../core/shared-policy.js";
 import { oneLine } from "../core/text.js";
 import type { ReadFile, Sides } from "../git/trees.js";
 import { detectChecks } from "./detect.js";
@@ -18,7 +19,11 @@ export interface Policy {
   config: Config;
   checks: Check[];
   holds: Finding[];
+  shared?: SharedPolicy;
 }
+
+/** Gives what a config `extends`. The gate itself fetches nothing. */
+export type FindShared = (source: string) => SharedPolicy;
 
 function meaning({ $schema: _, ...config }: Config): string {
   return digest(config);
@@ -96,8 +101,7 @@ function judgeHolds(config: Config, checks: readonly Check[], sides: Sides): Fin
   });
 }
 
-export function resolvePolicy(judged: Case, sides: Sides): Policy {
-  const [config, configHolds] = chooseConfig(judged, sides);
+function ownPolicy(config: Config, configHolds: readonly Finding[], sides: Sides): Policy {
   const inherited = config.checks ?? detectChecks(sides.before);
   const holds = [...configHolds, ...judgeHolds(config, inherited, sides)];
   if (config.checks) return { config, checks: config.checks, holds };
@@ -109,4 +113,15 @@ export function resolvePolicy(judged: Case, sides: Sides): Policy {
   if (holds.length === 0) return { config, checks: [...inherited, ...added], holds };
   const dropped = gone.map(({ run }) => hold("check-dropped", `${run} is no longer a check`, ""));
   return { config, checks: brought, holds: [...holds, ...dropped] };
+}
+
+export function resolvePolicy(judged: Case, sides: Sides, findShared: FindShared): Policy {
+  const [config, configHolds] = chooseConfig(judged, sides);
+  if (config.extends === undefined) return ownPolicy(config, configHolds, sides);
+  const shared = findShared(config.extends);
+  const own = ownPolicy(withSharedRules(config, shared), configHolds, sides);
+  // A shared check may call one of the project's scripts, which the work must not rewrite either.
+  const known = new Set(own.holds.map(({ hold }) => hold));
+  const more = judgeHolds(own.config, shared.checks, sides).filter(({ hold }) => !known.has(hold));
+  return { ...own, checks: withSharedChecks(own.checks, shared), holds: [...own.holds, ...more], shared };
 }

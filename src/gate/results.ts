@@ -1,5 +1,5 @@
 // The result of one check on one tree. It is kept by content, so a base is run once however many lanes ask.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Check } from "../core/config-schema.js";
 import { digest } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
@@ -24,9 +24,12 @@ function paths({ repo, trusted }: Bench, check: Check, tree: string): { id: stri
     check.run,
     check.match,
     check.report,
+    check.policyFolder,
     !trusted && currentContainment() !== undefined,
   );
-  return { id, result: join(repo.state, "cache", "results", `${id}.json`), log: join(repo.state, "logs", `${id}.log`) };
+  // A shared check's output may quote its tests, so it goes where a worker cannot read it either.
+  const logs = join(check.policyFolder === undefined ? repo.state : dirname(check.policyFolder), "logs");
+  return { id, result: join(repo.state, "cache", "results", `${id}.json`), log: join(logs, `${id}.log`) };
 }
 
 export function keptResult(bench: Bench, check: Check, tree: string): CheckResult | undefined {

@@ -41,7 +41,13 @@ function reportingEnvironment(
 ): NodeJS.ProcessEnv {
   // A check runs the agent's code, so it is as much a worker as the agent is.
   // Under another node:test run, the inherited context would make this one report to that.
-  const env = { ...base, LH_WORKER: "check", NODE_TEST_CONTEXT: undefined, LH_NODE_OPTIONS: undefined };
+  const env = {
+    ...base,
+    LH_WORKER: "check",
+    LH_POLICY_DIR: check.policyFolder,
+    NODE_TEST_CONTEXT: undefined,
+    LH_NODE_OPTIONS: undefined,
+  };
   Object.assign(env, { LH_REPORTS: setting.reports, LH_OWN_REPORTERS: check.report && "1" }, preloadEnvironment(env));
   for (const [format, count] of refusals) Object.assign(env, format.environment?.(env, setting, count));
   return env;
@@ -77,7 +83,9 @@ export async function runCheck(
       env: reportingEnvironment(check, base, setting, refusals),
       timeoutMs: check.timeoutSeconds * 1000,
       onLine: listener.line,
-      needs: trusted ? "nothing withheld" : { writable: [setting.reports, ...built] },
+      needs: trusted
+        ? "nothing withheld"
+        : { writable: [setting.reports, ...built], readable: check.policyFolder ? [check.policyFolder] : [] },
     });
     for (const [format, count] of refusals) {
       if (count >= MOST_REFUSALS || !format.refusal || !result.output.includes(format.refusal)) continue;

@@ -88,6 +88,8 @@ export interface Receipt {
   tree: string;
   base: string;
   policy: string;
+  /** The shared policy that had a part in it. */
+  extends?: { source: string; commit: string };
   findings: Finding[];
   notes: string[];
   checks: (Pick<CheckResult, "status" | "exitCode" | "ms" | "log" | "versions"> & {

@@ -32,7 +32,7 @@ function needsPerson(args: readonly string[]): boolean {
   if (command === "memory") return subcommand === "sync" || subcommand === "promote";
   if (command === "report") return hasFlag(args, "--otlp");
   if (command === "init") return hasFlag(args, "--grant") || hasFlag(args, "--context7");
-  return command === "approve" || command === "install" || command === "uninstall";
+  return ["approve", "ship", "factory", "install", "uninstall"].includes(command ?? "");
 }
 
 export function guardShell(repo: Repo, script: string, payload: HookPayload): HookReply {

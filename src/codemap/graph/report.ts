@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { parseConfig } from "../../core/config.js";
 import { writeAtomic } from "../../core/files.js";
 import { MANIFEST_PATH } from "../../core/paths.js";
+import { withSharedRules } from "../../core/shared-policy.js";
 import type { Repo } from "../../git/repo.js";
+import { sharedPolicy } from "../../git/shared-policy.js";
 import { originsBetween, snapshot, treeReader } from "../../git/trees.js";
 import { filesOfTree, type Worktree } from "../files.js";
 import type { GraphReport, GraphRequest } from "./ask.js";
@@ -21,7 +23,8 @@ export function reportOn(
 ): { answer: GraphReport; steady: boolean } {
   const { root } = repo;
   const { base: commit, fixManifest, format } = request;
-  const config = parseConfig(texts.config).graph;
+  const own = parseConfig(texts.config);
+  const config = (own.extends ? withSharedRules(own, sharedPolicy(repo.main, own.extends)) : own).graph;
   const base =
     commit === undefined
       ? undefined

@@ -6,6 +6,7 @@ import { readConfig, readConfigText } from "../../core/config.js";
 import type { Check } from "../../core/config-schema.js";
 import { writeAtomic } from "../../core/files.js";
 import { CONFIG_PATH } from "../../core/paths.js";
+import { withSharedChecks } from "../../core/shared-policy.js";
 import { count } from "../../core/text.js";
 import { sandboxFault } from "../../drive/containment.js";
 import { runCheck } from "../../gate/run-check.js";
@@ -13,6 +14,7 @@ import type { CheckResult } from "../../gate/types.js";
 import { git } from "../../git/git.js";
 import { findCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/repo.js";
+import { sharedPolicy } from "../../git/shared-policy.js";
 import { detectedChecks } from "../init.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
 
@@ -32,7 +34,9 @@ export function diagnoseRepository(repo: Repo): Diagnosis[] {
 }
 
 export function diagnoseConfig(repo: Repo): Diagnosis[] {
-  readConfig(repo.root);
+  const source = readConfig(repo.root).extends;
+  if (source)
+    return [ok(`${CONFIG_PATH}, with the shared policy at ${sharedPolicy(repo.main, source).commit.slice(0, 12)}`)];
   return [ok(readConfigText(repo.root) === undefined ? "none, so lh detects the checks" : CONFIG_PATH)];
 }
 
@@ -65,7 +69,9 @@ function diagnoseResult(
 }
 
 export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
-  const checks = readConfig(repo.root).checks ?? detectedChecks(repo);
+  const config = readConfig(repo.root);
+  const own = config.checks ?? detectedChecks(repo);
+  const checks = config.extends ? withSharedChecks(own, sharedPolicy(repo.main, config.extends)) : own;
   if (checks.length === 0)
     return [warn("there are none, so no work can be verified", `List yours under "checks" in ${CONFIG_PATH}`)];
   const logs = mkdtempSync(join(tmpdir(), "lh-doctor-"));
@@ -82,7 +88,7 @@ export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
 }
 
 export async function diagnoseSandbox(repo: Repo): Promise<Diagnosis[]> {
-  const fault = await sandboxFault(repo);
+  const fault = await sandboxFault(repo, readConfigText(repo.root));
   if (fault === undefined) return [ok("it lets a worker write its lane and not the repository")];
   const fix = !readConfig(repo.root).sandbox.enabled
     ? "Remove sandbox.enabled from the config"

@@ -1,0 +1,89 @@
+// Gate, push, draft pull request. A person merges.
+import { parseConfig, readConfig } from "../core/config.js";
+import { LhError } from "../core/errors.js";
+import { count } from "../core/text.js";
+import { logIn, openForge } from "../forge/open.js";
+import { git } from "../git/git.js";
+import { currentBranch, isAncestor } from "../git/refs.js";
+import {
+  type Branch,
+  fetchCommits,
+  fetchDefaultBranch,
+  pushRefs,
+  remoteRefs,
+  unreachable,
+  usualRemote,
+} from "../git/remote.js";
+import type { Repo } from "../git/repo.js";
+import { requirePerson } from "./person.js";
+import { type DescribeCost, describeForReview, proposalTitle, withPart } from "./proposal.js";
+import { allRuns, openRuns, type PlannedRun, type Run, type TaskRun } from "./runs.js";
+import { shippable } from "./shippable.js";
+import { impliedRun, onlyOne } from "./which.js";
+
+export interface Shipped {
+  run: string;
+  branch: string;
+  commit: string;
+  receipt: string;
+  /** Null when there was nowhere to push to. */
+  remote: string | null;
+  pull: { number: number; url: string } | null;
+  caveat?: string;
+}
+
+function runToShip(repo: Repo, named: string | undefined): PlannedRun | TaskRun {
+  const hasBranch = ({ kind }: Run): boolean => kind !== "fast";
+  const run = impliedRun(repo, named) ?? onlyOne(openRuns(repo).filter(hasBranch)) ?? allRuns(repo).at(-1);
+  if (run === undefined)
+    throw new LhError("usage", "There has been no run yet", 'To make a branch, run lh drive "<task>"');
+  if (run.kind !== "fast") return run;
+  throw new LhError(
+    "usage",
+    `Run ${run.id} worked in the checkout, so it has no branch`,
+    "Commit its changes yourself, or name another run with --run",
+  );
+}
+
+/** The default branch, unless the run began further on, in a branch of the user's that the remote has too. */
+function baseFor(repo: Repo, remote: string, run: Run): Branch {
+  const trunk = fetchDefaultBranch(repo.main, remote);
+  const name = isAncestor(repo.main, run.base, trunk.commit) ? undefined : currentBranch(run.checkout);
+  const commit = name && remoteRefs(repo.main, remote, [`refs/heads/${name}`]).get(`refs/heads/${name}`);
+  if (!name || !commit || name.startsWith("lh/")) return trunk;
+  fetchCommits(repo.main, remote, [commit]);
+  return isAncestor(repo.main, run.base, commit) ? { name, commit } : trunk;
+}
+
+export async function ship(
+  repo: Repo,
+  named: string | undefined,
+  cost: DescribeCost,
+  say: (line: string) => void,
+): Promise<Shipped> {
+  requirePerson(repo);
+  const run = runToShip(repo, named);
+  const remote = usualRemote(repo.main) ?? null;
+  const config = parseConfig(run.config).factory.forge ?? readConfig(repo.root).factory.forge;
+  const login = remote === null ? undefined : logIn(repo.main, remote, config);
+  const shipped = await shippable(repo, run);
+  const { commit } = shipped;
+  const outcome = { run: run.id, branch: run.branch, commit, receipt: shipped.receipt.id, remote, pull: null };
+  if (remote === null) return outcome;
+
+  const target = login && { forge: openForge(login, say), base: baseFor(repo, remote, run) };
+  const pushed = pushRefs(repo.main, remote, [{ ref: `refs/heads/${run.branch}`, to: commit }]);
+  if (pushed.status !== 0) throw unreachable(remote, pushed);
+  if (target === undefined) return outcome;
+
+  const { forge, base } = target;
+  const earlier = Number(git(repo.main, ["rev-list", "--count", `${base.commit}..${run.base}`]));
+  const caveat =
+    earlier > 0
+      ? `It brings ${count(earlier, "commit")} from before the run, which the receipt does not judge.`
+      : undefined;
+  const body = describeForReview(repo, shipped, cost, caveat);
+  const proposal = { branch: run.branch, base: base.name, title: proposalTitle(shipped), body };
+  const { number, url } = await forge.propose(proposal, (present) => withPart(present, body));
+  return { ...outcome, pull: { number, url }, caveat };
+}

@@ -1,0 +1,13 @@
+import type { Dialect } from "./forge.js";
+import { statusesOf } from "./statuses.js";
+
+export const gitea: Dialect = {
+  // It ignores `draft: true`.
+  draft: (title) => ({ title: `WIP: ${title}` }),
+  key: ({ id }) => id,
+  ci: statusesOf,
+  verdictOf({ state, official, dismissed }) {
+    if (!official || !["APPROVED", "REQUEST_CHANGES"].includes(state)) return undefined;
+    return state === "REQUEST_CHANGES" && !dismissed ? "changes" : "other";
+  },
+};
