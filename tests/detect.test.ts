@@ -114,6 +114,15 @@ const CASES: [name: string, files: Record<string, string>, checks: Record<string
     { "test_a.py": PYTEST, Makefile: "test:\n\tPYTHONPATH=src pytest\n" },
     { test: "make test" },
   ],
+  [
+    "Make targets that only add coverage, or more Pythons",
+    {
+      ...GO,
+      "test_a.py": PYTEST,
+      Makefile: "test:\n\tgo test -race -coverprofile=c.out ./...\ncheck:\n\tuv run --python 3.10 pytest\n",
+    },
+    { test: "python3 -m pytest", "test-go": "go test ./... -vet=off", lint: "go vet ./..." },
+  ],
   ["a script that calls Make", { ...scripts({ test: "make test" }), Makefile: "test:\n\t./t\n" }, { test: "npm test" }],
   [
     "several languages",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BROKEN_ADD, CONFIG, calc, config, MUL, openLane } from "./support/calc.ts";
+import { BROKEN_ADD, CONFIG, calc, config, MUL, openLane, scripts } from "./support/calc.ts";
 
 function findings(repo, status: number, ...flags: string[]) {
   const all = repo.json(status, "doctor", ...flags).findings;
@@ -20,7 +20,7 @@ test("doctor runs each check, leaves nothing behind, and works outside a reposit
   const repo = calc(t, { ...config({ checks }), ...BROKEN_ADD });
   assert.match(
     findings(repo, 1),
-    /ok grammars: 12 parse.*ok hooks.*warn checks: test .* has 1 failure\nfail checks: lint .* cannot start.*\nwarn checks: build .* fails.*\nwarn checks: slow .* stopped after 1 s/s,
+    /ok grammars: 12 parse.*ok hooks.*warn checks: test .* has 1 failure\nfail checks: lint .* cannot start.*\nfail checks: build .* fails.*\nwarn checks: slow .* stopped after 1 s/s,
   );
   assert.ok(!existsSync(`${repo.dir}.lanes`));
   assert.match(findings(repo.at(repo.home), 0), /ok git.*warn repository: there is none here$/s);
@@ -64,4 +64,33 @@ test("of a crash's leftovers, --fix clears lh's own, and the fix that it names f
   repo.json(0, "lane", "create", "--id", "mul");
   assert.equal(lane.read("src/mul.js"), MUL["src/mul.js"]);
   assert.match(findings(repo, 0), /ok leftovers: none/);
+});
+
+const BUILT = { ".gitignore": "dist\nnode_modules\n", "src/add.js": 'module.exports = require("../dist/add.js");' };
+const OUTPUT = { "dist/add.js": "exports.add = (a, b) => a + b;", "node_modules/dep/index.js": "" };
+
+test("tests that need an ignored build prove nothing by crashing in a copy, and doctor names the remedy", (t) => {
+  const repo = calc(t, BUILT);
+  repo.write(OUTPUT);
+  assert.match(findings(repo, 1), /fail checks: test fails in a fresh copy/);
+  repo.write(MUL);
+  const { newTests, notes } = repo.json(0, "check");
+  assert.deepEqual(
+    newTests.map(({ name }) => name),
+    ["multiplies"],
+  );
+  assert.match(notes.join(), /add.test.js cannot load in a fresh copy.*lanes.setup/);
+});
+
+test("what an install script builds is built again in a copy", (t) => {
+  const build = `fs.mkdirSync("dist"); fs.writeFileSync("dist/add.js", "${OUTPUT["dist/add.js"]}");`;
+  const repo = calc(t, {
+    ...BUILT,
+    "build.js": `const fs = require("node:fs"); ${build}`,
+    ...scripts({ postinstall: "node build.js" }),
+  });
+  repo.write(OUTPUT);
+  const lane = openLane(repo, "mul");
+  lane.write(MUL);
+  assert.deepEqual(lane.json(0, "check").notes, []);
 });

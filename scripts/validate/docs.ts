@@ -26,7 +26,7 @@ function configFaults(): string[] {
   const hasRows = (key: string): boolean =>
     listed.some((other) => other.startsWith(key) && /^[.[]/.test(other.slice(key.length)));
   const isCovered = (key: string): boolean =>
-    hasRows(key) || listed.some((row) => row === key || (!hasRows(row) && key.startsWith(`${row}.`)));
+    hasRows(key) || listed.some((row) => row === key || (!hasRows(row) && key.replace("[]", "").startsWith(`${row}.`)));
   return [
     ...known.filter((key) => !isCovered(key) && !SELF_EXPLAINING.includes(key)).map((key) => `lacks ${key}`),
     ...listed.filter((key) => !known.includes(key)).map((key) => `${key} is not a key`),

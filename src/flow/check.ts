@@ -153,7 +153,8 @@ export function countAttempt(repo: Repo, { dir, lane, run }: Work, receipt: Rece
   recordAttempt(repo, worked, {
     type: "attempt",
     tree: snapshot(dir),
-    signature: digest(failures),
+    // Runners that work in parallel report in any order.
+    signature: digest(failures.map(String).sort()),
     summary: describeReceipt(receipt),
     receipt: receipt.id,
     command: receipt.checks.find(({ name }) => name === receipt.findings[0]?.check)?.run,

@@ -128,6 +128,7 @@ export class Forge {
       const made = await this.api.request<Label>("POST /labels", { name, color: "6f42c1" }).catch(unless(422));
       await refresh();
       // Gitea lets two runners make the same label. The first one stands.
+      if (made && !find()) this.labels.push(made);
       if (made && made.id !== find()?.id)
         await this.api.request("DELETE /labels/{key}", { key: this.dialect.key(made) });
     }

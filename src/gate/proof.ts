@@ -18,6 +18,8 @@ export function bestNamed<T extends { name: string }>(tests: readonly T[], text:
   return exact.length > 0 ? exact : close;
 }
 
+const MISNAMED = ". If --fixes has a typo, run lh run end --status abandoned and start again";
+
 function whyNotPassing(text: string, now: readonly TestResult[], matching: readonly TestResult[]): string {
   if (now.length === 0) return NO_NAMES;
   const [test] = matching;
@@ -45,7 +47,7 @@ export function judgeFixes(fixes: readonly string[], now: readonly TestResult[])
         rule: "fixes",
         file: red[0]?.file,
         line: red[0]?.line,
-        message: `not fixed: ${whyNotPassing(text, now, red)}`,
+        message: `not fixed: ${whyNotPassing(text, now, red)}${matching.length === 0 ? MISNAMED : ""}`,
       },
     ];
   });

@@ -7,7 +7,8 @@ import { judgeCriteria, judgeFixes, named, unprovedFix } from "./proof.js";
 import { provingTests } from "./red-green.js";
 import { findTestChanges } from "./test-changes.js";
 import type { Court, Trial } from "./trial.js";
-import type { Case, Receipt } from "./types.js";
+import type { Case, Receipt, TestResult } from "./types.js";
+import { describeUnloadable, unloadableInCopies } from "./unloadable.js";
 import { judgeEdits } from "./weakening/edited.js";
 import { skippedExamples } from "./weakening/examples.js";
 import { judgeLostTests } from "./weakening/lost.js";
@@ -31,13 +32,12 @@ export async function judgeTestEvidence(
   const edits = judgeEdits(changes.files);
 
   const isGreen = trials.every(({ findings }) => findings.length === 0);
-  const fresh =
-    isGreen && trials.some((trial) => trial.before)
-      ? pairTests(before, now).added.filter(({ status }) => status === "pass")
-      : [];
+  const unfit = isGreen ? await unloadableInCopies(evidence, before) : [];
+  const isTelling = ({ status, file }: TestResult): boolean => status === "pass" && !unfit.includes(file);
+  const fresh = isGreen && trials.some((trial) => trial.before) ? pairTests(before, now).added.filter(isTelling) : [];
   const needsProof =
     fresh.length > 0 || judged.criteria.some(({ test }) => named(now, test).some(({ status }) => status === "pass"));
-  const proving = needsProof ? await provingTests(evidence, judged.origin) : [];
+  const proving = needsProof ? (await provingTests(evidence, judged.origin)).filter(isTelling) : [];
   const proof = judgeCriteria(judged.criteria, now, proving);
   const failedAtBase = new Set(proving);
   const mended = pairTests(before, now)
@@ -58,7 +58,7 @@ export async function judgeTestEvidence(
       ),
       ...(await oldFormHolds(evidence, edits, judged.fixes)),
     ],
-    notes: [...lost.notes, ...edits.notes],
+    notes: [...describeUnloadable(unfit, before, now), ...lost.notes, ...edits.notes],
     criteria: proof.criteria,
     newTests: fresh.map((test) => ({ file: test.file, name: test.name, failedAtBase: failedAtBase.has(test) })),
   };

@@ -19,6 +19,8 @@ import { isVirtualEnv, rehomeVirtualEnv } from "./virtual-env.js";
 type Settings = Pick<Config["lanes"], "setup" | "copy"> & { variables?: NodeJS.ProcessEnv };
 
 const SETUP_TIMEOUT_MS = 20 * 60_000;
+const NEVER_BUILT = /(?:^|\/)(?:node_modules\/?|\.env[\w.]*|\.DS_Store)$|^\.(?:husky|claude|vscode|idea)\//;
+const ONLY_HOOKS = /^(?:is-ci \|\| )?(?:npx )?(?:husky|lefthook|simple-git-hooks|patch-package)\b[^&;]*$/;
 
 export function folderReader(dir: string): ReadFile {
   const list = (): string[] => visibleFiles(dir).filter((path) => existsSync(join(dir, path)));
@@ -51,6 +53,18 @@ export async function installDependencies(dir: string, { setup, variables }: Set
   if (exitCode === 0) return;
   const hint = "Make that command work, or name another as lanes.setup in the config";
   throw new LhError("broken", `Set-up failed in ${dir}: ${command}: ${oneLine(output.slice(-400), 400)}`, hint);
+}
+
+/** Copied packages lack what an install builds in the project itself. Copying that too would bring other code along. */
+async function runInstallScripts(dir: string, { variables }: Settings): Promise<void> {
+  const read = folderReader(dir);
+  const { scripts = {} } = readManifest(read);
+  const env = { ...withoutGitLocation(process.env), ...variables };
+  for (const name of ["postinstall", "prepare"]) {
+    if (typeof scripts[name] !== "string" || ONLY_HOOKS.test(scripts[name])) continue;
+    // If it fails, the checks that need it will say so.
+    await runProcess(`${packageManager(read).name} run ${name}`, { cwd: dir, env, timeoutMs: SETUP_TIMEOUT_MS });
+  }
 }
 
 /** From the source's own copies where it has them, so that no network is needed. */
@@ -93,7 +107,8 @@ export async function prepareCheckout(
     });
   }
   for (const path of environments) rehomeVirtualEnv(join(dir, path), source, dir);
-  if (packages.length > 0 || (hasPackages && settings.setup === undefined)) return;
+  if (packages.length > 0 || (hasPackages && settings.setup === undefined))
+    return ignored.some((path) => !NEVER_BUILT.test(path)) ? runInstallScripts(dir, settings) : undefined;
   if (!sameDependencies) return installDependencies(dir, settings);
   // The source does without its packages. So must a copy that is compared with it, and a lane may, if it has to.
   if (!forComparison) await installDependencies(dir, settings).catch(() => undefined);

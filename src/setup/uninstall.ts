@@ -57,7 +57,8 @@ function leftElsewhere(repo: Repo, lanes: string | undefined, undone: readonly U
       what: `unmerged work on ${count(branches.length, "branch")}`,
       where: listSome(branches, 10),
     },
-    lanes !== undefined && existsSync(lanes) && { what: "lanes with their files", where: lanes },
+    lanes !== undefined &&
+      existsSync(lanes) && { what: "lanes with their files, which lh lane drop removes", where: lanes },
     existsSync(personalFolder()) && { what: "your personal notes", where: personalFolder() },
     isThere(SHARDS_FOLDER) && { what: "exported notes", where: SHARDS_FOLDER },
     isThere(CONFIG_PATH) && { what: "a config that lh init did not write in this clone", where: CONFIG_PATH },

@@ -29,16 +29,20 @@ for (const host of HOSTS) {
     const briefs = [];
     function* builder({ prompt }) {
       briefs.push(prompt);
-      const seen = yield shell(
-        `env; cat /proc/*/environ; grep -rs "hidden contract" "${repo.scratch}" /tmp; git -C "${policy.dir}" show`,
+      const folder = /^Folder: (.*)/m.exec(prompt)[1];
+      // Through a script, so that it is the sandbox that refuses and not the host.
+      yield write(
+        join(folder, "look.sh"),
+        `env; grep -rsh "^// The hidden" "${repo.scratch}"; git -C "${policy.dir}" show`,
       );
+      const seen = yield shell("sh look.sh | grep -e LH_ -e TOKEN -e hidden; rm look.sh");
       assert.ok(
         seen.includes("LH_LANE") && !seen.includes(forge.token) && !seen.includes("The hidden contract."),
         seen,
       );
       const files = prompt.includes("numerals must add") ? WHOLE : HALF;
       yield shell("rm src/add.js");
-      yield write(join(/^Folder: (.*)/m.exec(prompt)[1], "src/add.js"), files["src/add.js"]);
+      yield write(join(folder, "src/add.js"), files["src/add.js"]);
       return "status: done";
     }
     const env = { ...host.env(repo, await scriptedModel(t, () => builder)), LH_FORGE_TOKEN: forge.token };

@@ -1,4 +1,5 @@
 // A local server with the parts of GitHub's REST API that lh uses, written from GitHub's description of it.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -15,7 +16,7 @@ export interface Fault {
 
 /** Far below GitHub's 100, so that every list has pages. */
 const PAGE = 2;
-export const FORGE_TOKEN = "dummy-forge-token-0123456789";
+export const FORGE_TOKEN = randomUUID();
 
 export async function localGitHub(t, repo) {
   repo.git("init", "-q", "--bare", "--initial-branch=main", "../origin.git");

@@ -9,9 +9,9 @@ import { isUnfit } from "./unfit.js";
 const TARGETS = ["test", "lint", "check"];
 const LAUNCHER = /^(?:(?:uv|poetry) run )?(?:python3? (?:-m )?|\.\/)?/;
 const HARMLESS_ARGUMENTS =
-  /(?:\s+(?:-[vq]+|--verbose|--quiet|-race|-cover|-count=1|--workspace|--all|\.|\.\/\.\.\.))*$/;
+  /(?:\s+(?:-[vq]+|--verbose|--quiet|-race|-cover\w*(?:=\S+)?|-count=1|--workspace|--all|\.|\.\/\.\.\.))*$/;
 /** These need a machine that is set up for them, or change the one that they run on. */
-const NEEDS_MORE = /\b(?:docker|podman|kubectl|sudo|tox|nox|pixi|hatch|conda)\b/;
+const NEEDS_MORE = /\b(?:docker|podman|kubectl|sudo|tox|nox|pixi|hatch|conda)\b|\s--python[ =]/;
 
 function onlyRepeats(command: string, { sameAs }: Detected): boolean {
   const bare = command.replace(LAUNCHER, "").replace(HARMLESS_ARGUMENTS, "");
@@ -29,6 +29,9 @@ export function withMakeChecks({ has, text, read }: Project, native: readonly De
   for (const target of TARGETS) {
     const recipe = recipeOf(target);
     if (recipe.some((command) => isUnfit(command) || NEEDS_MORE.test(command))) continue;
+    // With no lockfile the launcher is only the author's habit, and the tool runs as well without it.
+    const launcher = /^(uv|poetry) run /.exec(recipe[0] ?? "")?.[1];
+    if (launcher && !has(`${launcher}.lock`) && native.some(({ sameAs }) => sameAs?.test(recipe[0] ?? ""))) continue;
     const repeatsTests = target === "check" && recipeOf("test").some((command) => recipe.includes(command));
     const adds = recipe.some((command) => !covered.has(command) && !native.some((one) => onlyRepeats(command, one)));
     if (repeatsTests || !adds) continue;

@@ -12,7 +12,7 @@ type Manager = "npm" | "pnpm" | "yarn" | "bun";
 const SCRIPT_NAMES = {
   test: ["test", "test:ci", "test:run", "test:unit"],
   lint: ["lint", "lint:check", "lint:ci"],
-  types: ["typecheck", "type-check", "check-types", "check:types"],
+  types: ["typecheck", "type-check", "check-types", "check:types", "types:check"],
 };
 
 const MARKERS: [Manager, string[]][] = [

@@ -9,12 +9,14 @@ import { CONFIG_PATH } from "../../core/paths.js";
 import { withSharedChecks } from "../../core/shared-policy.js";
 import { count } from "../../core/text.js";
 import { sandboxFault } from "../../drive/containment.js";
+import { runInScratch } from "../../gate/results.js";
 import { runCheck } from "../../gate/run-check.js";
 import type { CheckResult } from "../../gate/types.js";
 import { git } from "../../git/git.js";
 import { findCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/repo.js";
 import { sharedPolicy } from "../../git/shared-policy.js";
+import { snapshot } from "../../git/trees.js";
 import { detectedChecks } from "../init.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
 
@@ -57,15 +59,27 @@ function diagnoseResult(
       `See that it ends by itself, within its timeoutSeconds of ${timeoutSeconds}`,
     );
   const known = lint.length + tests.filter((test) => test.status === "fail").length;
-  return known > 0 && gap === undefined
+  return known > 0 && gap === undefined && tests.every((test) => test.status !== "crash")
     ? warn(
         `${what} has ${count(known, "failure")}`,
         "The gate excuses those that were there before a change; lh check lists them",
       )
-    : warn(
+    : fail(
         `${what} fails: ${tail}`,
         "Make it pass: a failure that lh cannot name is never excused, so it would block all work",
       );
+}
+
+/** A lane, like the base that work is compared with, has only what git tracks and what set-up makes. */
+async function diagnoseCopy(repo: Repo, check: Check): Promise<Diagnosis[]> {
+  const base = findCommit(repo.root, "HEAD");
+  if (base === undefined) return [];
+  const bench = { repo, dir: repo.root, base, lanes: readConfig(repo.root).lanes, force: true };
+  const { status, tail } = await runInScratch(bench, check, snapshot(repo.root));
+  const fix = `Name the build that it needs in lanes.setup, or the ignored files in lanes.copy, in ${CONFIG_PATH}`;
+  return status === "passed" || status === "timeout"
+    ? []
+    : [fail(`${check.name} fails in a fresh copy, such as a lane: ${tail}`, fix)];
 }
 
 export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
@@ -79,7 +93,9 @@ export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
   try {
     for (const check of checks) {
       const brief = { ...check, timeoutSeconds: Math.min(check.timeoutSeconds, PATIENCE_SECONDS) };
-      diagnoses.push(diagnoseResult(check, await runCheck(brief, repo.root, join(logs, "log"))));
+      const result = await runCheck(brief, repo.root, join(logs, "log"));
+      diagnoses.push(diagnoseResult(check, result));
+      if (result.status === "passed" && result.tests.length > 0) diagnoses.push(...(await diagnoseCopy(repo, brief)));
     }
     return diagnoses;
   } finally {
