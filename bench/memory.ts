@@ -21,14 +21,14 @@ export function prose(random: () => number, words: number): string {
   return Array.from({ length: words }, word).join(" ");
 }
 
+export function someNotes(random: () => number, size: number): string {
+  const note = (): string => JSON.stringify({ shard: "insights", title: prose(random, 8), body: prose(random, 37) });
+  return Array.from({ length: size }, note).join("\n");
+}
+
 function measure(repo: Project, size: number): Record<string, number> {
   const random = seeded(size);
-  const notes = Array.from({ length: size }, () => ({
-    shard: "insights",
-    title: prose(random, 8),
-    body: prose(random, 37),
-  }));
-  repo.write({ "../notes.jsonl": notes.map((note) => JSON.stringify(note)).join("\n") });
+  repo.write({ "../notes.jsonl": someNotes(random, size) });
   const bare = (): unknown => spawnSync(process.execPath, ["-e", "0"], { env: repo.env });
   const memory = (...args: string[]): unknown => repo.json(0, "memory", ...args);
   const get = (): unknown => memory("get", "--query", prose(random, 8));

@@ -37,6 +37,32 @@ export const CORPORA: Record<string, Part[]> = {
   webpack: [{ from: "npm:webpack@5.95.0", folder: "package/lib", to: "lib" }],
 };
 
+const npm = (wanted: string, folder: string, to: string): Part => ({
+  from: `npm:${wanted}`,
+  folder: `package/${folder}`,
+  to,
+});
+
+/** For timing every command. No profiling of the map has seen these. */
+export const SIZES: Record<string, Part[]> = {
+  small: [npm("undici@6.21.0", "lib", "src/undici")],
+  ordinary: [
+    npm("eslint@9.20.0", "lib", "src/eslint"),
+    npm("ramda@0.30.1", "es", "src/ramda"),
+    npm("effect@3.12.0", "src", "src/effect"),
+  ],
+  large: [
+    npm("@mui/icons-material@6.4.0", "", "src/icons"),
+    npm("core-js@3.40.0", "", "src/core-js"),
+    npm("date-fns@2.30.0", "", "src/date-fns"),
+    npm("lodash@4.17.21", "", "src/lodash"),
+    npm("fp-ts@2.16.9", "", "src/fp-ts"),
+    npm("antd@5.23.0", "", "src/antd"),
+    npm("@mui/material@6.4.0", "", "src/material"),
+    npm("effect@3.12.0", "src", "src/effect"),
+  ],
+};
+
 const SOURCE = /(?<!\.d)\.([jt]sx?|py|go|rs)$|^go\.mod$/;
 const LEFT_OUT = ["testdata", "dist", "static"];
 
@@ -65,7 +91,7 @@ export function filesBelow(folder: string): string[] {
 export function copyCorpus(name: string, destination: string): void {
   const isWanted = (path: string): boolean =>
     statSync(path).isDirectory() ? !LEFT_OUT.includes(basename(path)) : SOURCE.test(basename(path));
-  for (const { from, folder, to } of CORPORA[name] ?? []) {
+  for (const { from, folder, to } of CORPORA[name] ?? SIZES[name] ?? []) {
     cpSync(join(download(from), folder), join(destination, to), { recursive: true, filter: isWanted });
   }
 }

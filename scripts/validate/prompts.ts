@@ -43,7 +43,10 @@ function fileFaults(path: string): string[] {
     return [`bad front matter: ${oneLine(errorMessage(error), 100)}`];
   }
   const known = [...AGENTS, ...SKILLS].map(nameOf);
-  const targets = [...parsed.body.matchAll(/\blh:([a-z][\w-]*)/g)].map(([, name = ""]) => name);
+  // In the manual such a word may be a ticket's label.
+  const targets = [...(path.startsWith("docs/") ? "" : parsed.body).matchAll(/\blh:([a-z][\w-]*)/g)].map(
+    ([, name = ""]) => name,
+  );
   const links = [...parsed.body.matchAll(/\]\((?!\w+:|#)([^)#]+)/g)].map(([, link = ""]) => link);
   return [
     ...(validate(schemaFor(path), parsed.data).faults ?? []),
