@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { decideItem, STATES } from "../src/factory/decide.ts";
-import { forgeAddress } from "../src/forge/address.ts";
+import { findToken, forgeAddress } from "../src/forge/address.ts";
 import { assertError, calc, config } from "./support/calc.ts";
 import { launch, lhJson, onForge } from "./support/factory.ts";
 import { forgeContract } from "./support/forge-contract.ts";
@@ -43,11 +43,21 @@ describe("the factory", { concurrency: true }, () => {
     assert.deepEqual([(await forge.pulls()).length, (await forge.comments(2)).length, forge.faults], [1, 1, []]);
   });
 
+  test("a pull request that the forge refuses escalates, and is opened once that is put right", async (t) => {
+    const { forge, lh } = await onForge(t, localGitHub);
+    forge.faults.push({ on: /POST \/pulls/, status: 422, message: "Draft pull requests are not supported" });
+    await lh(3, "factory", "start", String(await forge.ticket("Tidy", "", ["lh:fix"])));
+    assert.match((await forge.comments(1))[0], /Draft pull requests are not supported/);
+    assert.deepEqual((await lh(0, "factory", "start", "1")).actions, ["restart", "propose", "mark"]);
+  });
+
   test("a failed Actions job's log reaches the worker, and a cancelled one is not red", async (t) => {
     const { repo, forge, lh, tip } = await onForge(t, localGitHub);
     const { branch } = await lh(0, "factory", "start", String(await forge.ticket("Tidy", "", ["lh:fix"])));
     const log = "2027-01-01T00:00:00.0Z TypeError: no cart\n2027-01-01T00:00:01.0Z ##[error]Exit 1\nclean-up";
     const runs = ["success", "skipped", "cancelled"].map((conclusion, id) => ({ id, name: conclusion, conclusion }));
+    forge.checkRuns.set(tip(branch), runs.slice(1, 2));
+    assert.equal((await lh(0, "factory", "sweep")).items[0].state, "proposed");
     forge.checkRuns.set(tip(branch), runs);
     assert.deepEqual((await lh(0, "factory", "sweep")).items[0].actions, []);
     runs.push({ id: 7, name: "e2e", conclusion: "failure", app: { slug: "github-actions" }, log });
@@ -70,7 +80,7 @@ describe("the factory", { concurrency: true }, () => {
     while (!existsSync(join(repo.scratch, "scripts", "worker.cjs.began")) && slow.child.exitCode === null)
       await sleep(50);
     slow.child.kill("SIGSTOP");
-    while ((await lhJson(other, 0, "factory", "sweep")).items[0].held) await sleep(1000);
+    while ((await lhJson(other, 0, "factory", "sweep")).items[0].busy) await sleep(1000);
     const theirs = tip("lh/ticket-1");
     slow.child.kill("SIGCONT");
 
@@ -110,6 +120,11 @@ test("the forge is read from the config, or from an origin on github.com", () =>
   const dotCom = { kind: "github", repo: "o/r.js", web: "https://github.com", api: "https://api.github.com" };
   for (const url of ["git@github.com:o/r.js.git", "https://github.com/o/r.js/", "ssh://git@ssh.github.com:443/o/r.js"])
     assert.deepEqual(forgeAddress(undefined, url), dotCom);
+  const elsewhere = forgeAddress({ kind: "gitea", url: "https://a.example" }, "x:o/r");
+  assert.deepEqual(
+    [dotCom, elsewhere].map((address) => findToken(address, { GITHUB_TOKEN: "t" })),
+    ["t", undefined],
+  );
   assert.equal(forgeAddress(undefined, "https://github.com.example.com/github.com/o/r"), undefined);
   assert.equal(
     forgeAddress({ kind: "github", url: "https://ghe.example/api/v3/" }, "x:o/r").web,

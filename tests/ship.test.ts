@@ -1,5 +1,7 @@
 // With a forge, lh ship is tested in support/forge-contract.ts.
 import assert from "node:assert/strict";
+import { chmodSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { assertError, BROKEN_ADD, calc, config, MUL, script, specified } from "./support/calc.ts";
 import { project } from "./support/project.ts";
@@ -26,6 +28,11 @@ test("with no forge it says how to merge, and pushes only the very commit that p
   assertError(repo.lh("ship"), 1, /no longer at/);
   assert.equal(repo.git("ls-remote", "origin"), "");
   repo.git("branch", "-f", branch, passed);
+  repo.write({ ".git/hooks/pre-push": '#!/bin/sh\nread ref rest; echo "$1 $ref has a secret"; exit 1\n' });
+  chmodSync(join(repo.dir, ".git/hooks/pre-push"), 0o755);
+  assertError(repo.lh("ship"), 1, /hook refused: origin refs.heads.lh.tidy-\w+ has a secret/);
+  rmSync(join(repo.dir, ".git/hooks/pre-push"));
+  repo.json(0, "init", "--git-hook");
   assert.equal(repo.json(0, "ship").pull, null);
   assert.equal(repo.git("ls-remote", "origin"), `${passed}\trefs/heads/${branch}`);
 });

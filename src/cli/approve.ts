@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { LhError } from "../core/errors.js";
 import { lines } from "../core/text.js";
-import type { Target } from "../flow/check.js";
+import type { Target } from "../flow/find-work.js";
 import { type Context, runOption } from "./context.js";
 
 export function addApprove(program: Command, context: Context): void {

@@ -1,12 +1,13 @@
 // `lh check`: the verdict, and the one thing to do about it.
 import { lines } from "../core/text.js";
-import { type Checked, checkWork, countAttempt, evidenceOf, findWork, type Target } from "../flow/check.js";
+import { type Checked, checkWork, countAttempt, evidenceOf } from "../flow/check.js";
+import { findWork, type Target } from "../flow/find-work.js";
 import { flags } from "../flow/steps.js";
 import { describeEmptyLane } from "../flow/strays.js";
 import type { Work } from "../flow/work.js";
 import { VERDICT_EXIT_CODES } from "../gate/findings.js";
 import { describeReceipt } from "../gate/summary.js";
-import { forgeEvent } from "../git/forge.js";
+import { ciEvent } from "../git/ci-event.js";
 import type { Repo } from "../git/repo.js";
 import { workerRole } from "../hosts/detect.js";
 
@@ -37,7 +38,7 @@ export async function check(
   target: Target & { force?: boolean; strict?: boolean },
 ): Promise<Checked & { work: Work; text: string; exitCode: number; annotations?: string[] }> {
   const work = await findWork(repo, target);
-  const event = work.run || work.lane ? undefined : forgeEvent(repo.root);
+  const event = work.run || work.lane ? undefined : ciEvent(repo.root);
   if (event) {
     const { checkInCi } = await import("./check-ci.js");
     return { ...(await checkInCi(repo, work, event, target.strict ?? false)), work, reused: false };

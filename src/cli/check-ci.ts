@@ -9,7 +9,7 @@ import { annotations, jobSummary, withoutCommands } from "../gate/annotations.js
 import { VERDICT_EXIT_CODES, verdictOf } from "../gate/findings.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
-import type { ForgeEvent } from "../git/forge.js";
+import type { CiEvent } from "../git/ci-event.js";
 import type { Repo } from "../git/repo.js";
 
 /** Files through which a step gives the runner orders. The checks inherit these names, and must not use them. */
@@ -37,7 +37,7 @@ function rethrowAsText(error: unknown): never {
   throw error instanceof LhError ? new LhError(error.kind, withoutCommands(error.message), error.hint) : error;
 }
 
-export async function checkInCi(repo: Repo, work: Work, { forge }: ForgeEvent, strict: boolean): Promise<CiReport> {
+export async function checkInCi(repo: Repo, work: Work, { forge }: CiEvent, strict: boolean): Promise<CiReport> {
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   for (const name of RUNNER_FILES) if (process.env[name]) process.env[name] = devNull;
 

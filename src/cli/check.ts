@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Target } from "../flow/check.js";
+import type { Target } from "../flow/find-work.js";
 import { type Context, runOption } from "./context.js";
 
 export function addCheck(program: Command, context: Context): void {

@@ -33,7 +33,7 @@ function summarise(item: Item): object {
     pull,
     revisions,
     why,
-    held: holderOf(item) === "alive",
+    busy: holderOf(item) === "alive",
   };
 }
 
@@ -51,7 +51,7 @@ function describeSwept({ ticket, item, actions, isBusy, error }: Swept, dryRun: 
 }
 
 function dataOf({ item, isBusy = false, ...rest }: Swept): object {
-  return { ...(item && summarise(item)), ...rest, held: isBusy };
+  return { ...(item && summarise(item)), ...rest, busy: isBusy };
 }
 
 export async function sweepAll(context: Context, tickets: readonly number[], dryRun: boolean): Promise<void> {

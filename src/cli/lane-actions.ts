@@ -30,6 +30,8 @@ import {
 import { describeSalvage, makeReady } from "../lanes/worktree.js";
 import type { Output } from "./context.js";
 
+const MOST_CLOSED = 10;
+
 interface Named {
   id: string;
   run?: string;
@@ -59,11 +61,17 @@ export async function create(repo: Repo, request: LaneRequest): Promise<Output> 
 export function list(repo: Repo, { run, status }: { run?: string; status?: LaneStatus }): Output {
   const all = listLanes(repo, run && readRun(repo, run).id).map((lane) => summarise(repo, lane));
   const lanes = all.filter((lane) => status === undefined || lane.status === status);
-  const rows = lanes.map(
-    (lane) =>
-      `${lane.id}  ${lane.status}${lane.run ? `  run ${lane.run}` : ""}${lane.status === "open" ? `  ${lane.path}` : ""}`,
-  );
-  return { data: { lanes }, text: lines(rows) || "No lanes" };
+  const older = new Set(lanes.filter((lane) => lane.status !== "open" && !run && !status).slice(0, -MOST_CLOSED));
+  const rows = lanes
+    .filter((lane) => !older.has(lane))
+    .map(
+      (lane) =>
+        `${lane.id}  ${lane.status}${lane.run ? `  run ${lane.run}` : ""}${lane.status === "open" ? `  ${lane.path}` : ""}`,
+    );
+  return {
+    data: { lanes },
+    text: lines(rows, older.size > 0 && `And ${older.size} more that are closed: --json lists them`) || "No lanes",
+  };
 }
 
 export function status(repo: Repo, { id, run }: Named): Output {

@@ -191,7 +191,12 @@ const RULES = {
   graph: v.optional(graph, {}),
 };
 
-export const sharedPolicySchema = v.strictObject({ ...RULES, limits: v.optional(tighterLimits) });
+export const sharedPolicySchema = v.strictObject({
+  ...RULES,
+  // What it ignored would be hidden from the project's own rules too.
+  graph: v.optional(v.omit(graph, ["ignore"]), {}),
+  limits: v.optional(tighterLimits),
+});
 
 export const configSchema = v.strictObject({
   ...RULES,

@@ -31,8 +31,8 @@ export interface ProcessResult {
   output: string;
 }
 
-/** In the order in which they are tried. No config lets one through to a worker or a check. */
-export const FORGE_TOKENS = ["LH_FORGE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"];
+/** No config lets one through to a worker or a check. */
+const FORGE_TOKENS = ["LH_FORGE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"];
 
 function withoutForgeToken(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   // The same token may go by another name too.

@@ -31,7 +31,7 @@ export function withSharedRules(config: Config, { protect, graph }: SharedPolicy
       cycles: stricter(config.graph.cycles, graph.cycles),
       unresolved: stricter(config.graph.unresolved, graph.unresolved),
       rules: named(config.graph.rules, graph.rules),
-      ignore: [...config.graph.ignore, ...graph.ignore],
+      ignore: config.graph.ignore,
     },
   };
 }

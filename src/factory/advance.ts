@@ -6,11 +6,12 @@ import { maskSecrets } from "../core/secrets.js";
 import { oneLine } from "../core/text.js";
 import { describeForReview, proposalTitle, withPart } from "../flow/proposal.js";
 import type { Crew } from "../flow/runs.js";
+import { ForgeError } from "../forge/api.js";
 import { decideItem, type ItemDecision, STATES, type State } from "./decide.js";
 import type { Factory } from "./factory.js";
 import { labelOf, look, type Seen } from "./facts.js";
 import { branchOf, type Item, readItem } from "./items.js";
-import { holderOf, Lease } from "./lease.js";
+import { holderOf, TicketLease } from "./lease.js";
 import { abandonEarlierRuns, crewFor, driveRound } from "./round.js";
 import { feedbackOf } from "./task.js";
 
@@ -24,7 +25,7 @@ export interface Advanced {
 /** A ticket that is held. */
 interface Turn {
   factory: Factory;
-  lease: Lease;
+  lease: TicketLease;
   branchTip?: string;
   crew?: Crew;
 }
@@ -88,11 +89,19 @@ async function work(turn: Turn, seen: Seen, crew: Crew): Promise<void> {
   }
 }
 
-async function propose({ factory: { forge, trunk }, lease }: Turn): Promise<void> {
+async function propose(turn: Turn): Promise<void> {
+  const [{ forge, trunk }, lease] = [turn.factory, turn.lease];
   const { ticket, unproposed: { title = "", body = "" } = {} } = lease.item;
   const proposal = { branch: branchOf(ticket), base: trunk.name, title, body: `Closes #${ticket}\n\n${body}` };
-  const { number, url } = await forge.propose(proposal, (present) => withPart(present, body));
-  lease.item = { ...lease.item, unproposed: undefined, pull: { number, url } };
+  try {
+    const { number, url } = await forge.propose(proposal, (present) => withPart(present, body));
+    lease.item = { ...lease.item, unproposed: undefined, pull: { number, url } };
+  } catch (error) {
+    const isRefusal =
+      error instanceof ForgeError && [403, 422].includes(error.status) && !/rate limit/i.test(error.message);
+    if (!isRefusal) throw error;
+    escalate(turn, "the forge refused the pull request", error.message);
+  }
 }
 
 /** With its pull request closed, nothing that was pushed is built on. */
@@ -152,7 +161,7 @@ export async function advance(
     lostRunners: 0,
     failures: [],
   };
-  const lease = new Lease(factory.remote, factory.config.factory.leaseMinutes * 60_000, stored?.tip, {
+  const lease = new TicketLease(factory.remote, factory.config.factory.leaseMinutes * 60_000, stored?.tip, {
     ...fresh,
     ...stored?.item,
     title,

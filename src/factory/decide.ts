@@ -31,7 +31,7 @@ export type ItemDecision =
   | { action: "revise"; cause: "ci" | "review" }
   | { action: "mark"; state: State; why?: string };
 
-export function isStopped(state: State | undefined): boolean {
+function isStopped(state: State | undefined): boolean {
   return state === "escalated" || state === "closed";
 }
 

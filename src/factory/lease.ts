@@ -26,7 +26,7 @@ export function holderOf({ lease }: Item, now = Date.now()): "nobody" | "alive" 
   return lease.until < now ? "silent" : "alive";
 }
 
-export class Lease {
+export class TicketLease {
   log: Log = { factory: [], drive: [] };
   // Two runners that pushed the same commit would both be told that they had won.
   private readonly holder = randomHex(8);

@@ -80,7 +80,7 @@ function runFor({ repo, remote, trunk }: Factory, item: Item, ticket: Ticket, ro
     scope,
     limits,
   };
-  return startTaskRun(repo, request, !item.commit && ASKS_FOR_A_FIX.test(`${ticket.title}\n${ticket.body}`));
+  return startTaskRun(repo, request, !item.commit && ASKS_FOR_A_FIX.test(ticket.title));
 }
 
 async function outcomeOf(

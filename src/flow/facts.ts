@@ -80,7 +80,7 @@ export function hasLanded(repo: Repo, lane: Lane, ledger: readonly LaneFact[]): 
   return Boolean(commit && target && isAncestor(repo.main, commit, target));
 }
 
-export function gatherLane(repo: Repo, lane: Lane, papers?: Papers): LaneFacts {
+export function gatherLane(repo: Repo, lane: Lane, papers?: Papers, tip?: string): LaneFacts {
   const { id, kind, dependsOn } = lane;
   const ledger = laneFacts(repo, lane);
   const as = (state: LaneFacts["state"], work?: WorkFacts): LaneFacts => ({ id, kind, dependsOn, state, work });
@@ -95,7 +95,7 @@ export function gatherLane(repo: Repo, lane: Lane, papers?: Papers): LaneFacts {
     return as("withdrawn", { ...PLAIN_WORK, ...effort(ledger, ""), empty: !holdsWork(repo, lane) });
   if (lastFact(ledger, "ready") === undefined || !existsSync(lane.path)) return as("unready");
   if (kind === "read") return as("open", { ...PLAIN_WORK, ...effort(ledger, "") });
-  return as("open", laneWorkFacts(repo, assignment, laneWork(repo, assignment)));
+  return as("open", laneWorkFacts(repo, assignment, laneWork(repo, assignment, tip)));
 }
 
 function gatherLanes(repo: Repo, run: Run, papers: Papers | undefined, busy: ReadonlySet<string>): LaneFacts[] {
@@ -104,7 +104,9 @@ function gatherLanes(repo: Repo, run: Run, papers: Papers | undefined, busy: Rea
   const lanes = new Map(
     wanted.map(({ id, kind, dependsOn }): [string, LaneFacts] => [id, { id, kind, dependsOn, state: "planned" }]),
   );
-  for (const lane of made.filter(({ id }) => !busy.has(id))) lanes.set(lane.id, gatherLane(repo, lane, papers));
+  // Between two steps of a plan, most of its lanes have not changed.
+  const tip = run.kind === "planned" && made.length > 0 ? findCommit(repo.main, `refs/heads/${run.branch}`) : undefined;
+  for (const lane of made.filter(({ id }) => !busy.has(id))) lanes.set(lane.id, gatherLane(repo, lane, papers, tip));
   for (const id of busy) lanes.set(id, { id, kind: "write", dependsOn: [], state: "busy" });
   return [...lanes.values()];
 }

@@ -4,6 +4,7 @@ import { LhError } from "../core/errors.js";
 import { count } from "../core/text.js";
 import { logIn, openForge } from "../forge/open.js";
 import { git } from "../git/git.js";
+import { runPrePush } from "../git/hooks.js";
 import { currentBranch, isAncestor } from "../git/refs.js";
 import {
   type Branch,
@@ -72,6 +73,7 @@ export async function ship(
   if (remote === null) return outcome;
 
   const target = login && { forge: openForge(login, say), base: baseFor(repo, remote, run) };
+  await runPrePush(repo, remote, `refs/heads/${run.branch}`, commit);
   const pushed = pushRefs(repo.main, remote, [{ ref: `refs/heads/${run.branch}`, to: commit }]);
   if (pushed.status !== 0) throw unreachable(remote, pushed);
   if (target === undefined) return outcome;

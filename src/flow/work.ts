@@ -3,8 +3,9 @@ import { readConfigText } from "../core/config.js";
 import { lastFact } from "../core/ledger.js";
 import { CONFIG_PATH } from "../core/paths.js";
 import type { Case, Scope } from "../gate/types.js";
-import { forgeEvent } from "../git/forge.js";
-import { forgeBase } from "../git/forge-base.js";
+import { ciBase } from "../git/ci-base.js";
+import { ciEvent } from "../git/ci-event.js";
+import { glance } from "../git/glance.js";
 import { MANIFEST_GLOBS } from "../git/packages.js";
 import { ask, forkFrom, forkPoint, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
@@ -65,14 +66,23 @@ function testCriteria(criteria: readonly Criterion[]): Case["criteria"] {
   return criteria.flatMap(({ id, test }) => (test === undefined ? [] : { id, test }));
 }
 
-type Particulars = Partial<Case> & { base: string; ignored?: IgnoredBaseline };
+/** A folder's files, against the commit that they are judged from. */
+type Reading = Pick<Case, "base" | "tree" | "unseen"> & Pick<Work, "changes">;
 
-function workIn(repo: Repo, dir: string, particulars: Particulars, earlierPatches: readonly string[] = []): Work {
-  const { base, tree = snapshot(dir), origin = base, pinnedConfig } = particulars;
+function readFolder(dir: string, base: string, ignored?: IgnoredBaseline, tree = snapshot(dir)): Reading {
+  return { base, tree, unseen: findUnseen(dir, ignored), changes: changesBetween(dir, base, tree) };
+}
+
+function workIn(
+  repo: Repo,
+  dir: string,
+  reading: Reading,
+  particulars: Partial<Case>,
+  earlierPatches: readonly string[] = [],
+): Work {
+  const { base, tree, unseen, changes } = reading;
+  const { origin = base, pinnedConfig, deliversTree = false } = particulars;
   const { scopes = [], criteria = [], fixes = [], mustTurnGreen = false, conflicts = [] } = particulars;
-  const { ignored, deliversTree = false } = particulars;
-  const unseen = findUnseen(dir, ignored);
-  const changes = changesBetween(dir, base, tree);
   const patch = patchId(changes);
   const holds = approvedHolds(repo, [patch, ...earlierPatches]);
   return {
@@ -96,13 +106,18 @@ function workIn(repo: Repo, dir: string, particulars: Particulars, earlierPatche
   };
 }
 
-export function laneWork(repo: Repo, assignment: Assignment): Work {
+/** With the `tip` of the lane's target, a glance will do: an earlier reading serves while nothing has changed. */
+export function laneWork(repo: Repo, assignment: Assignment, tip?: string): Work {
   const { lane, run, criteria } = assignment;
   const ledger = laneFacts(repo, lane);
   const task = run?.kind === "task" ? run : undefined;
-  const work = workIn(repo, lane.path, {
-    // Nothing else merges into a task's branch, so whatever came from there is the lane's to answer for.
-    base: task ? lane.base : currentBase(lane),
+  const ignored = lastFact(ledger, "ready")?.ignored;
+  // Nothing else merges into a task's branch, so whatever came from there is the lane's to answer for.
+  const read = (): Reading => readFolder(lane.path, task ? lane.base : currentBase(lane), ignored);
+  const reading = tip
+    ? glance(lane.path, [lane.base, tip, ignored], read, ({ unseen }) => unseen.length === 0)
+    : read();
+  const work = workIn(repo, lane.path, reading, {
     origin: run?.base,
     pinnedConfig: lane.config,
     scopes: laneScopes(assignment),
@@ -110,7 +125,6 @@ export function laneWork(repo: Repo, assignment: Assignment): Work {
     fixes: task?.fixes,
     mustTurnGreen: task?.mustTurnGreen,
     conflicts: conflictIn(ledger)?.files,
-    ignored: lastFact(ledger, "ready")?.ignored,
     deliversTree: lane.branch !== undefined,
   });
   return { ...work, run, lane };
@@ -118,15 +132,7 @@ export function laneWork(repo: Repo, assignment: Assignment): Work {
 
 export function fastWork(repo: Repo, run: FastRun): Work {
   const { checkout, base, config, fixes, ignored } = run;
-  return {
-    ...workIn(repo, checkout, {
-      base,
-      pinnedConfig: config,
-      fixes,
-      ignored,
-    }),
-    run,
-  };
+  return { ...workIn(repo, checkout, readFolder(checkout, base, ignored), { pinnedConfig: config, fixes }), run };
 }
 
 export function mergesOf(repo: Repo, run: Run): Extract<LaneFact, { type: "merging" }>[] {
@@ -145,7 +151,6 @@ export function branchWork(repo: Repo, run: PlannedRun, { spec }: Papers): Work 
     { label: "the scribe's scope", globs: SCRIBE_SCOPE, also: [], since },
   ];
   const particulars = {
-    base: run.base,
     pinnedConfig: run.config,
     fixes: run.fixes,
     scopes,
@@ -155,6 +160,7 @@ export function branchWork(repo: Repo, run: PlannedRun, { spec }: Papers): Work 
     ...workIn(
       repo,
       run.path,
+      readFolder(run.path, run.base),
       particulars,
       merges.map(({ patch }) => patch),
     ),
@@ -164,8 +170,8 @@ export function branchWork(repo: Repo, run: PlannedRun, { spec }: Papers): Work 
 
 function looseBase(root: string, ref: string | undefined, head: string): string {
   if (ref !== undefined) return forkFrom(root, ref, head);
-  const event = forgeEvent(root);
-  return event ? forgeBase(root, event) : forkPoint(root);
+  const event = ciEvent(root);
+  return event ? ciBase(root, event) : forkPoint(root);
 }
 
 /** A checkout with no run: its files as they stand, or else one commit. */
@@ -174,5 +180,7 @@ export function looseWork(repo: Repo, ref: string | undefined, commit?: string):
   const tree = commit && treeOf(repo.root, commit);
   // A config that git ignores is in no tree.
   const ignored = ask(repo.root, ["check-ignore", CONFIG_PATH]) !== undefined;
-  return workIn(repo, repo.root, { base, tree, pinnedConfig: ignored ? readConfigText(repo.root) : undefined });
+  return workIn(repo, repo.root, readFolder(repo.root, base, undefined, tree), {
+    pinnedConfig: ignored ? readConfigText(repo.root) : undefined,
+  });
 }

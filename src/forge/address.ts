@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import type { ForgeConfig } from "../core/config-schema.js";
 import { LhError } from "../core/errors.js";
-import { FORGE_TOKENS } from "../core/process.js";
 
 export interface ForgeAddress {
   kind: ForgeConfig["kind"];
@@ -26,12 +25,19 @@ export function forgeAddress(config: ForgeConfig | undefined, remoteUrl: string)
   return { kind, repo, web: web.replace("//api.", "//"), api: given.replace(/\/\/github\.com$/, "//api.github.com") };
 }
 
-export function findToken({ kind, web }: ForgeAddress): string | undefined {
+/** GITHUB_TOKEN is a credential for github.com, or for the forge whose job this is. It goes to no other machine. */
+function takesGitHubToken(web: string, server = "https://github.com"): boolean {
+  const { host, hostname } = new URL(web);
+  return host === URL.parse(server)?.host || ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+}
+
+export function findToken(
+  { kind, web }: ForgeAddress,
+  { LH_FORGE_TOKEN, GITHUB_TOKEN, GITHUB_SERVER_URL }: NodeJS.ProcessEnv,
+): string | undefined {
   const fromGh = (): string | undefined =>
     spawnSync("gh", ["auth", "token", "--hostname", new URL(web).host], { encoding: "utf8", timeout: 20_000 }).stdout;
-  const token =
-    FORGE_TOKENS.map((name) => process.env[name]?.trim()).find(Boolean) ?? (kind === "github" ? fromGh()?.trim() : "");
-  // From there it is masked wherever it turns up, and withheld from every child.
-  if (token) process.env.LH_FORGE_TOKEN = token;
-  return token || undefined;
+  const given =
+    LH_FORGE_TOKEN || (takesGitHubToken(web, GITHUB_SERVER_URL) && GITHUB_TOKEN) || (kind === "github" && fromGh());
+  return (given || "").trim() || undefined;
 }

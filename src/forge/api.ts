@@ -22,6 +22,14 @@ export class ForgeError extends LhError {
   }
 }
 
+/** For a request to which these statuses are answers. */
+export function unless(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof ForgeError && statuses.includes(error.status)) return undefined;
+    throw error;
+  };
+}
+
 export interface Api {
   /** A route is a method and a path below the repository, such as "GET /issues/1". */
   request<Data>(route: string, parameters?: Parameters): Promise<Data>;

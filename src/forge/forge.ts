@@ -1,6 +1,6 @@
 // What lh asks of a forge. It has no way to merge. Every call can be repeated safely.
 import { digest } from "../core/hash.js";
-import { type Api, ForgeError } from "./api.js";
+import { type Api, ForgeError, unless } from "./api.js";
 
 export interface Label {
   id: number;
@@ -43,7 +43,6 @@ export interface RawReview {
   body: string | null;
   commit_id: string;
   user: { login: string } | null;
-  author_association?: string;
   official?: boolean;
   dismissed?: boolean;
 }
@@ -54,8 +53,10 @@ export interface Dialect {
   /** How a label is named in a request. */
   key(label: Label): string | number;
   ci(api: Api, commit: string): Promise<CiResult[]>;
-  /** Undefined for a mere comment, and for the review of someone who may not write the repository. */
+  /** Undefined for a mere comment. */
   verdictOf(review: RawReview): "changes" | "other" | undefined;
+  /** Anybody may review a public pull request, and must not steer an agent by it. */
+  mayWrite(api: Api, review: RawReview): Promise<boolean>;
 }
 
 interface RawIssue extends Omit<Ticket, "isOpen" | "body"> {
@@ -86,13 +87,6 @@ const pullOf = ({ number, html_url, state, merged_at, body, draft = false }: Raw
 });
 
 export const isSameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
-
-function unless(...statuses: number[]): (error: unknown) => undefined {
-  return (error) => {
-    if (error instanceof ForgeError && statuses.includes(error.status)) return undefined;
-    throw error;
-  };
-}
 
 export class Forge {
   private labels: Label[] = [];
@@ -202,10 +196,15 @@ export class Forge {
     const asked: string[] = [];
     for (const review of latest.values()) {
       if (review.commit_id !== commit || this.dialect.verdictOf(review) !== "changes") continue;
-      const comments = await this.api.list<{ path: string; body: string }>(
+      if (!(await this.dialect.mayWrite(this.api, review))) continue;
+      const comments = await this.api.list<{ path: string; line?: number | null; body: string }>(
         `/pulls/${number}/reviews/${review.id}/comments`,
       );
-      asked.push([review.body, ...comments.map(({ path, body }) => `${path}: ${body}`)].filter(Boolean).join("\n"));
+      asked.push(
+        [review.body, ...comments.map(({ path, line, body }) => `${path}${line ? `:${line}` : ""}: ${body}`)]
+          .filter(Boolean)
+          .join("\n"),
+      );
     }
     return asked;
   }

@@ -6,8 +6,9 @@ export const gitea: Dialect = {
   draft: (title) => ({ title: `WIP: ${title}` }),
   key: ({ id }) => id,
   ci: statusesOf,
-  verdictOf({ state, official, dismissed }) {
-    if (!official || !["APPROVED", "REQUEST_CHANGES"].includes(state)) return undefined;
+  verdictOf({ state, dismissed }) {
+    if (state !== "APPROVED" && state !== "REQUEST_CHANGES") return undefined;
     return state === "REQUEST_CHANGES" && !dismissed ? "changes" : "other";
   },
+  mayWrite: async (_, { official = false }) => official,
 };

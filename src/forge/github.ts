@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { lines } from "../core/text.js";
-import type { Api } from "./api.js";
+import { type Api, unless } from "./api.js";
 import type { CiResult, Dialect } from "./forge.js";
 import { statusesOf } from "./statuses.js";
 
@@ -15,12 +15,9 @@ interface CheckRun {
 /** Any other, such as cancelled or action_required, says nothing of the code. */
 const CONCLUSIONS: Record<string, CiResult["state"]> = {
   success: "green",
-  neutral: "green",
-  skipped: "green",
   failure: "red",
   timed_out: "red",
 };
-const MAY_WRITE = ["OWNER", "MEMBER", "COLLABORATOR"];
 const LOG_LINES = 60;
 
 /** An Actions job has its check run's id, and says why it failed only in its log. */
@@ -35,25 +32,31 @@ async function endOfLog(api: Api, job: number): Promise<string> {
 
 async function checkRunsOf(api: Api, commit: string): Promise<CiResult[]> {
   const runs = await api.list<CheckRun>(`/commits/${commit}/check-runs`);
-  return runs.map(({ id, name, conclusion, app, output }) => ({
-    name,
-    state: CONCLUSIONS[conclusion ?? ""] ?? "pending",
-    words: async () =>
-      lines(
-        output?.title ?? "",
-        output?.summary ?? "",
-        output?.text ?? "",
-        app?.slug === "github-actions" && (await endOfLog(api, id)),
-      ),
-  }));
+  // Workflows often skip drafts, and that is not green.
+  return runs
+    .filter(({ conclusion }) => conclusion !== "skipped" && conclusion !== "neutral")
+    .map(({ id, name, conclusion, app, output }) => ({
+      name,
+      state: CONCLUSIONS[conclusion ?? ""] ?? "pending",
+      words: async () =>
+        lines(
+          output?.title ?? "",
+          output?.summary ?? "",
+          output?.text ?? "",
+          app?.slug === "github-actions" && (await endOfLog(api, id)),
+        ),
+    }));
 }
 
 export const github: Dialect = {
   draft: (title) => ({ title, draft: true }),
   key: ({ name }) => name,
   ci: async (api, commit) => [...(await statusesOf(api, commit)), ...(await checkRunsOf(api, commit))],
-  verdictOf({ state, author_association = "" }) {
-    if (!MAY_WRITE.includes(author_association) || state === "COMMENTED" || state === "PENDING") return undefined;
-    return state === "CHANGES_REQUESTED" ? "changes" : "other";
+  verdictOf: ({ state }) =>
+    state === "CHANGES_REQUESTED" ? "changes" : state === "COMMENTED" || state === "PENDING" ? undefined : "other",
+  async mayWrite(api, { user }) {
+    const route = "GET /collaborators/{login}/permission";
+    const reply = user && (await api.request<{ permission: string }>(route, { login: user.login }).catch(unless(404)));
+    return reply?.permission === "admin" || reply?.permission === "write";
   },
 };

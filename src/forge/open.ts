@@ -13,11 +13,15 @@ export interface Login {
   token?: string;
 }
 
+const GIVEN = { ...process.env };
+
 /** Also lets git use the token. Undefined when the remote is on no forge that lh knows. */
 export function logIn(cwd: string, remote: string, config: ForgeConfig | undefined): Login | undefined {
   const address = forgeAddress(config, git(cwd, ["config", "--get", `remote.${remote}.url`]));
-  const token = address && findToken(address);
+  const token = address && findToken(address, GIVEN);
   if (address && token) useTokenFor(address.web, token);
+  // From there it is masked wherever it turns up, and withheld from every child.
+  if (token) process.env.LH_FORGE_TOKEN = token;
   return address && { address, token };
 }
 

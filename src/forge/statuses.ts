@@ -15,11 +15,11 @@ interface Status {
 /** Each context's latest. Not the combined status: Gitea gives its first page with no link to the rest. */
 export async function statusesOf(api: Api, commit: string): Promise<CiResult[]> {
   const all = (await api.list<Status>(`/commits/${commit}/statuses`)).sort((one, other) => one.id - other.id);
-  return [...new Map(all.map((status) => [status.context, status])).values()].map(
-    ({ context, status, state = status, description, target_url }) => ({
+  return [...new Map(all.map((status) => [status.context, status])).values()]
+    .filter(({ status }) => status !== "skipped")
+    .map(({ context, status, state = status, description, target_url }) => ({
       name: context,
       state: state === "failure" || state === "error" ? "red" : state === "pending" ? "pending" : "green",
       words: async () => [description, target_url].filter(Boolean).join("\n"),
-    }),
-  );
+    }));
 }

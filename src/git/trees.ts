@@ -52,18 +52,22 @@ export function snapshot(dir: string): string {
       utimesSync(env.GIT_INDEX_FILE, atime, mtime);
       revealHiddenEdits(dir, env);
     }
-    git(dir, ["-c", "core.fsmonitor=false", "-c", "core.safecrlf=false", ...modeSetting(dir), "add", "--all"], { env });
+    git(dir, [...snapshotSettings(dir), "add", "--all", "--sparse"], { env });
     return git(dir, ["write-tree"], { env });
   });
 }
 
 /** git rehashes every file that is as new as the index, which in a fresh worktree is all of them, until a refresh. */
-function settleIndex(dir: string, index: string): void {
+export function settleIndex(dir: string, index: string): void {
   const marker = `${index}.lh-settled`;
   const written = statSync(index).mtimeMs;
   if (Date.now() - written < 1000 || readText(marker) === String(written)) return;
   if (tryGit(dir, ["update-index", "-q", "--refresh"]).status === 0)
     writeAtomic(marker, String(statSync(index).mtimeMs));
+}
+
+export function snapshotSettings(dir: string): string[] {
+  return ["-c", "core.fsmonitor=false", "-c", "core.safecrlf=false", ...modeSetting(dir)];
 }
 
 /** In a linked worktree a changed mode counts whatever core.fileMode says, wherever the file system keeps modes. */

@@ -9,8 +9,9 @@ const DEEPEST = 4;
 function simpleCommands(script: string): string[][] {
   const commands: string[][] = [[]];
   // The parser reads a line break as a space. Outside quotes it ends a command, and a comment.
-  const broken = script.replace(/'[^']*'|"(?:[^"\\]|\\.)*"|\\\n|(?<=^|\s)#[^\n]*|\d?>&\d|[\n`]/gs, (part) =>
-    /^['"]/.test(part) ? part : part === "\\\n" || part.startsWith("#") ? " " : " ; ",
+  const broken = script.replace(
+    /'[^']*'|"(?:[^"\\]|\\.)*"|\\\n|(?<=^|\s)#[^\n]*|\d?>&\d|(?<=\s)\d(?=[<>])|[\n`]/gs,
+    (part) => (/^['"]/.test(part) ? part : part === "\\\n" || part.startsWith("#") ? " " : " ; "),
   );
   // Variables stay as they were written, so the person is shown nothing that the hook made up.
   for (const token of parse(broken, (name) => `$${name}`)) {

@@ -66,8 +66,8 @@ async function main(event: string): Promise<void> {
   const reply = await respond(event, repo, payload, paths);
   if (reply === undefined) return;
   writeSync(1, `${JSON.stringify(reply)}\n`);
-  if (repo === undefined || event === "ShellPath") return;
   const { decision, permissionDecision } = reply as Record<string, string | undefined>;
+  if (repo === undefined || (shellCommandOf(payload) !== undefined && !permissionDecision)) return;
   const session = sessionOf(payload);
   const run = sessionRuns(repo, session).at(-1)?.id;
   logEvent(repo.state, {

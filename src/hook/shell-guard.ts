@@ -9,6 +9,7 @@ import {
   decideTool,
   type HookPayload,
   type HookReply,
+  isCopilot,
   rewriteTool,
   sessionOf,
 } from "../hosts/hook-protocol.js";
@@ -51,7 +52,13 @@ export function guardShell(repo: Repo, script: string, payload: HookPayload): Ho
   }
 
   const asked = calls.filter(needsPerson);
-  if (asked.length === 0) return undefined;
+  // A Copilot subagent's shell does not know its session, also where lh is on PATH already.
+  const needsSession =
+    isCopilot(payload) &&
+    payload.parent_agent_id &&
+    !script.includes("LH_SESSION=") &&
+    /bash/i.test(payload.tool_name ?? "");
+  if (asked.length === 0) return needsSession ? putLhOnPath(script, payload) : undefined;
   if (workerRole() !== undefined)
     return decideTool("deny", "lh: only a person may do this, and nobody is watching a worker.");
   noteAsk(repo, session, asked);

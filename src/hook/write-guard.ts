@@ -7,9 +7,9 @@ import { agentOf, decideTool, type HookPayload, type HookReply, sessionOf } from
 import { type Lease, listLeases } from "../lanes/leases.js";
 import { bindAgent, laneOfAgent, WRITERS } from "./agents.js";
 
-function outOfScope({ id, kind, scope, limits, path: folder }: Lease, path: string): string | undefined {
+function outOfScope({ id, kind, scope, scopes, path: folder }: Lease, path: string): string | undefined {
   const file = pathWithin(folder, path) ?? path;
-  if (limits.every((limit) => matchesCompiled(limit)(file))) return undefined;
+  if (scopes.every((globs) => matchesCompiled(globs)(file))) return undefined;
   if (kind === "read") return `Lane ${id} only reads`;
   return `${file} is outside the scope of lane ${id} (${scope.join(", ")}) or of its spec. If the work needs it, reply blocked and say why`;
 }

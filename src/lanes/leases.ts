@@ -9,7 +9,7 @@ import { type Lane, laneKey } from "./store.js";
 
 export interface Lease extends Pick<Lane, "id" | "run" | "path" | "branch" | "target" | "kind" | "scope" | "slot"> {
   /** A path must match every one of these. */
-  limits: CompiledGlobs[];
+  scopes: CompiledGlobs[];
 }
 
 function leasePath(repo: Repo, lane: Pick<Lane, "id" | "run">): string {
@@ -24,7 +24,7 @@ export function listLeases(repo: Repo): Lease[] {
 export function writeLease(
   repo: Repo,
   { id, run, path, branch, target, kind, scope, slot }: Lane,
-  limits: CompiledGlobs[],
+  scopes: CompiledGlobs[],
 ): void {
   writeRecord(leasePath(repo, { id, run }), {
     id,
@@ -35,7 +35,7 @@ export function writeLease(
     kind,
     scope,
     slot,
-    limits,
+    scopes,
   } satisfies Lease);
 }
 

@@ -8,8 +8,9 @@ import { LhError } from "../core/errors.js";
 import { withLock } from "../core/lock.js";
 import { appendLines } from "../core/records.js";
 import { gist, listSome } from "../core/text.js";
-import { type GitResult, git, tryGit } from "../git/git.js";
+import { type GitResult, git } from "../git/git.js";
 import { commitTree, findCommit } from "../git/refs.js";
+import { pushRefs, tryRemote } from "../git/remote.js";
 import type { Repo } from "../git/repo.js";
 import { blobTexts, listBlobs, withScratchIndex } from "../git/trees.js";
 import { secretInRecord } from "./draft.js";
@@ -57,7 +58,16 @@ function fetchTip(repo: Repo, remote: string): string | undefined {
   const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   // A pattern, because a remote with no notes yet is no error.
   const refspec = `+${NOTES_REF}*:${NOTES_REF}*`;
-  const result = tryGit(repo.root, ["fetch", ...quietly, "--prune", "--no-filter", "--refmap=", "--", remote, refspec]);
+  const result = tryRemote(repo.root, [
+    "fetch",
+    ...quietly,
+    "--prune",
+    "--no-filter",
+    "--refmap=",
+    "--",
+    remote,
+    refspec,
+  ]);
   if (result.status !== 0 && result.stderr !== "") throw unreachable("fetch from", remote, result);
   return findCommit(repo.root, NOTES_REF);
 }
@@ -121,8 +131,7 @@ export async function syncMemory(repo: Repo, wanted: string | undefined): Promis
       received += incoming.length;
 
       const commit = outgoing.length === 0 ? undefined : commitLines(repo, tip, outgoing);
-      const alone = ["--quiet", "--no-follow-tags", "--no-recurse-submodules"];
-      const pushed = commit && tryGit(repo.root, ["push", ...alone, "--", remote, `${commit}:${NOTES_REF}`]);
+      const pushed = commit && pushRefs(repo.root, remote, [{ ref: NOTES_REF, to: commit }]);
       if (!pushed || pushed.status === 0) {
         if (commit) git(repo.root, ["update-ref", NOTES_REF, commit]);
         noteSync(repo, { remote, through: memory.written });

@@ -1,10 +1,10 @@
 // Adds lh to the pre-push hook, wherever git looks for that. It never sets core.hooksPath.
 import { existsSync, lstatSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { LhError } from "../core/errors.js";
 import { readBytes, readText, writeAtomic } from "../core/files.js";
 import { packagePath } from "../core/package.js";
-import { gitFields } from "../git/git.js";
+import { configuredHooksPath, hooksFolder } from "../git/hooks.js";
 import type { Repo } from "../git/repo.js";
 import { moveFile, shownPath, writeFile } from "./changes.js";
 import {
@@ -28,12 +28,9 @@ export interface PlannedHook {
   content: string;
 }
 
-function hooksFolder({ root, state }: Repo): string {
-  const fields = gitFields(root, ["config", "-z", "--show-scope", "--type=path", "--get-all", "core.hooksPath"]);
-  // lh's own git commands switch hooks off, and that setting is listed too.
-  const configured = fields.filter((_, at) => at % 2 === 1 && fields[at - 1] !== "command").at(-1);
-  if (configured === undefined) return join(dirname(state), "hooks");
-  const folder = resolve(root, configured);
+function usableHooksFolder(repo: Repo): string {
+  const configured = configuredHooksPath(repo);
+  const folder = hooksFolder(repo, configured);
   if (configured !== "" && statSync(folder, { throwIfNoEntry: false })?.isDirectory() !== false) return folder;
   const hint = "Point it at a folder or unset it, then run lh init --git-hook";
   throw new LhError("usage", `core.hooksPath is "${configured}", so git runs no hooks`, hint);
@@ -41,7 +38,7 @@ function hooksFolder({ root, state }: Repo): string {
 
 /** `needsMode` is whether it runs only if it is executable. */
 export function findHook(repo: Repo): { file: string; needsMode: boolean } {
-  const folder = hooksFolder(repo);
+  const folder = usableHooksFolder(repo);
   // Husky rewrites its `_` folder at every install, and hands the scripts above it to sh.
   const husky = basename(folder) === "_" && /husky/.test(readBytes(join(folder, "h"))?.toString() ?? folder);
   return {

@@ -44,6 +44,7 @@ export async function localGitHub(t, repo) {
     "GET /issues": (_, { state, labels: names }) =>
       issues.filter((one) => one.state === state && one.labels.includes(label(names))).reverse(),
     "GET /issues/(\\d+)": ([number]) => issue(number),
+    "GET /collaborators/(\\w+)/permission": ([login]) => ({ permission: login === "member" ? "write" : "read" }),
     "GET /labels": () => labels,
     "POST /labels": (_, { name }) => (label(name) ? refuse("already_exists") : newLabel(name)),
     "POST /issues/(\\d+)/labels": ([number], { labels: names }) => {
@@ -127,7 +128,7 @@ export async function localGitHub(t, repo) {
     },
     async requestChanges(number, body: string, comments: object[], by: "member" | "stranger") {
       const { reviews } = issue(number);
-      const author = { user: { login: by }, author_association: by === "member" ? "MEMBER" : "NONE" };
+      const author = { user: { login: by } };
       reviews.push({
         id: reviews.length + 1,
         state: "CHANGES_REQUESTED",

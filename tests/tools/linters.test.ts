@@ -53,6 +53,9 @@ test("findings that the tool did not show or did not look for excuse nothing", (
   unparsed.write({ "b.ts": TYPE_ERROR });
   assert.match(found(capped.json(1, "check")), /biome counted 2 findings, and lh could read 1/);
   assert.match(found(unparsed.json(1, "check")), /tsc checks no types after TS1109/);
+  const badTag = checked(t, "tsc --jsx preserve", { ...TSCONFIG, "a.tsx": "export const a = <p>></p>;\n", "b.ts": "" });
+  badTag.write({ "b.ts": TYPE_ERROR });
+  assert.match(found(badTag.json(1, "check")), /tsc checks no types after TS1382/);
 });
 
 test("an old finding is excused in any link of a chain, and a new one in another link is not", (t) => {

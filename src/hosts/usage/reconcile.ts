@@ -2,7 +2,7 @@
 import { type Call, type Checkpoint, MEASURES, sumUsage, tokensOf, type Usage } from "./session.js";
 
 /** The thread of requests that the host made for itself, such as for a title or a summary. */
-export const HOST_THREAD = "host";
+const HOST_THREAD = "host";
 
 /** Whether it stands for what the host's totals hold beyond the calls that it lists. */
 export function isUnlisted({ id }: Call): boolean {

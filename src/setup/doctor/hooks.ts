@@ -3,6 +3,7 @@ import { chmodSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { readBytes, readText } from "../../core/files.js";
 import { packagePath } from "../../core/package.js";
+import { bestEffort } from "../../core/packed.js";
 import { findProgram, type ProcessResult, pathVariable, runProcess } from "../../core/process.js";
 import { gist } from "../../core/text.js";
 import type { Repo } from "../../git/repo.js";
@@ -42,7 +43,10 @@ export async function diagnoseHostHooks(repo: Repo): Promise<Diagnosis[]> {
 }
 
 export async function diagnosePrePush(repo: Repo): Promise<Diagnosis[]> {
-  const { file, needsMode } = findHook(repo);
+  // Hooks may be switched off on purpose.
+  const found = hasLauncher(repo) ? findHook(repo) : bestEffort(() => findHook(repo));
+  if (found === undefined) return [];
+  const { file, needsMode } = found;
   const [path, script] = [shownPath(repo, file), readBytes(file)?.toString("latin1") ?? ""];
   if (!hasBlock(script)) return hasLauncher(repo) ? [fail(`${path} has lost the gate`, REINSTALL)] : [];
   if (!hasLauncher(repo)) return [warn(`${path} has the gate, but it is off in this clone`, REINSTALL)];

@@ -1,7 +1,7 @@
 // What a forge's CI job says about the change that it was started for.
 import { pathWithin, readText, realPath } from "../core/files.js";
 
-export interface ForgeEvent {
+export interface CiEvent {
   /** Gitea and Forgejo speak GitHub's dialect. */
   forge: "github" | "gitlab";
   name: string;
@@ -34,7 +34,7 @@ function readPayload(path: string | undefined): Payload {
   }
 }
 
-function githubEvent(env: NodeJS.ProcessEnv): ForgeEvent {
+function githubEvent(env: NodeJS.ProcessEnv): CiEvent {
   const { pull_request: pull, merge_group: group, before, repository } = readPayload(env.GITHUB_EVENT_PATH);
   const event = { forge: "github", name: env.GITHUB_EVENT_NAME || "unnamed" } as const;
   const branch = pull?.base?.ref || env.GITHUB_BASE_REF || undefined;
@@ -44,7 +44,7 @@ function githubEvent(env: NodeJS.ProcessEnv): ForgeEvent {
   return { ...event, commit: commitId(group?.base_sha) };
 }
 
-function gitlabEvent(env: NodeJS.ProcessEnv): ForgeEvent {
+function gitlabEvent(env: NodeJS.ProcessEnv): CiEvent {
   const event = { forge: "gitlab", name: env.CI_PIPELINE_SOURCE || "unnamed" } as const;
   const target = commitId(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA) ?? commitId(env.CI_MERGE_REQUEST_DIFF_BASE_SHA);
   if (target) return { ...event, commit: target };
@@ -53,7 +53,7 @@ function gitlabEvent(env: NodeJS.ProcessEnv): ForgeEvent {
 }
 
 /** Undefined on a laptop, under a plain CI=true, and in a repository that the job made for itself elsewhere. */
-export function forgeEvent(root: string, env: NodeJS.ProcessEnv = process.env): ForgeEvent | undefined {
+export function ciEvent(root: string, env: NodeJS.ProcessEnv = process.env): CiEvent | undefined {
   const holdsRoot = (workspace: string | undefined): boolean =>
     !workspace || pathWithin(realPath(workspace), root) !== undefined;
   if (env.GITHUB_ACTIONS === "true" && holdsRoot(env.GITHUB_WORKSPACE)) return githubEvent(env);

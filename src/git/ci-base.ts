@@ -1,8 +1,9 @@
 // The base in CI. It is never HEAD: against itself, no change weakens anything.
 import { LhError } from "../core/errors.js";
-import type { ForgeEvent } from "./forge.js";
-import { git, tryGit } from "./git.js";
+import type { CiEvent } from "./ci-event.js";
+import { git } from "./git.js";
 import { ask, findCommit, headCommit } from "./refs.js";
+import { tryRemote } from "./remote.js";
 
 const DEEPENINGS = ["--deepen=100", "--unshallow"];
 
@@ -12,7 +13,7 @@ function isShallow(cwd: string): boolean {
 
 function fetchOrigin(cwd: string, flags: readonly string[], refspecs: readonly string[]): boolean {
   const args = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...flags, "origin", ...refspecs];
-  return tryGit(cwd, args, { env: { GIT_TERMINAL_PROMPT: "0" } }).status === 0;
+  return tryRemote(cwd, args).status === 0;
 }
 
 function obtain(cwd: string, ref: string, refspec: string): string | undefined {
@@ -20,7 +21,7 @@ function obtain(cwd: string, ref: string, refspec: string): string | undefined {
   return findCommit(cwd, ref);
 }
 
-function forkFrom(cwd: string, head: string, other: string | undefined): string | undefined {
+function deepenToFork(cwd: string, head: string, other: string | undefined): string | undefined {
   if (other === undefined) return undefined;
   let fork = ask(cwd, ["merge-base", other, head]);
   for (const deepen of DEEPENINGS) {
@@ -40,15 +41,15 @@ function mergedInto(cwd: string, head: string, pullHead: string | undefined): st
   return target && merged === pullHead ? obtain(cwd, target, target) : undefined;
 }
 
-export function forgeBase(cwd: string, { name, commit, branch, pullHead }: ForgeEvent): string {
+export function ciBase(cwd: string, { name, commit, branch, pullHead }: CiEvent): string {
   const head = headCommit(cwd);
   if (commit === undefined && branch === undefined)
     throw new LhError("usage", `This job's ${name} event names no base`, "Say which with lh check --base <ref>");
   const tracking = `refs/remotes/origin/${branch}`;
   const base =
     mergedInto(cwd, head, pullHead) ??
-    forkFrom(cwd, head, commit && obtain(cwd, commit, commit)) ??
-    forkFrom(cwd, head, branch && obtain(cwd, tracking, `+refs/heads/${branch}:${tracking}`));
+    deepenToFork(cwd, head, commit && obtain(cwd, commit, commit)) ??
+    deepenToFork(cwd, head, branch && obtain(cwd, tracking, `+refs/heads/${branch}:${tracking}`));
   if (!base) {
     const hint = "Check out the whole history (fetch-depth: 0), then run lh check";
     throw new LhError("broken", `The base, ${commit ?? branch}, is not in this clone and could not be fetched`, hint);
