@@ -123,6 +123,15 @@ const CASES: [name: string, files: Record<string, string>, checks: Record<string
     },
     { test: "python3 -m pytest", "test-go": "go test ./... -vet=off", lint: "go vet ./..." },
   ],
+  [
+    "doctests that tox runs",
+    {
+      "tests/test_a.py": PYTEST,
+      "pkg/a.py": "",
+      "tox.ini": "[testenv]\ncommands = pytest --doctest-modules {site}/pkg {root}/tests {posargs}",
+    },
+    { test: "python3 -m pytest --doctest-modules pkg tests" },
+  ],
   ["a script that calls Make", { ...scripts({ test: "make test" }), Makefile: "test:\n\t./t\n" }, { test: "npm test" }],
   [
     "several languages",

@@ -90,7 +90,7 @@ test("a new suppression is a note when it is a comment, and nothing when it is a
     "src/one.js": "// eslint-disable-next-line\nvar a;\n",
     "src/two.js": 'exports.text = "// eslint-disable";\n',
   });
-  assert.deepEqual(repo.json(0, "check").notes, ["for the reviewer, new suppression comments in src/one.js"]);
+  assert.deepEqual(repo.json(0, "check").notes, ["new suppression comments in src/one.js"]);
 });
 
 test("focusing a test is held, even where the runner ignores it", (t) => {

@@ -94,6 +94,9 @@ test("the host is made to ask for what only a person may do, and for nothing els
   const asked = [
     "lh approve --plan ops",
     "lh --json approve --held",
+    "lh ship",
+    "lh factory sweep",
+    "lh uninstall --repo",
     "cd src && env -u CLAUDECODE ./node_modules/.bin/lh 'approve' --held",
     "# it's fine\nlh next\nlh approve --held 2>&1",
     'sh -c "lh lane drop --id a --force"',
@@ -127,7 +130,7 @@ test("in a host's shell an approval runs once, and only straight after the perso
   running(repo, "sh ./sneaky.sh");
   assert.equal(approve().status, 3, "the person said no, and the agent went on");
 
-  running(repo, "lh approve --plan ops");
+  running(repo, "lh approve --plan ops 2>/dev/null");
   assert.deepEqual([approve().status, approve().status], [0, 3]);
 });
 
@@ -189,4 +192,16 @@ test("a builder is sent back to a red lane, up to the limit, unless it says that
     hook(repo, "SubagentStop", { ...BUILDER, last_assistant_message })?.decision;
   assert.equal(hook(repo, "SubagentStop", { agent_id: "a2", agent_type: "lh:scout" }), undefined);
   assert.deepEqual(["status: blocked", "done", "done", "done"].map(stop), [undefined, "block", "block", undefined]);
+});
+
+test("a Copilot subagent's lh is told its session, also when no hook has to put it on PATH", (t) => {
+  const call = { ...COPILOT, tool_name: "bash", tool_input: { command: "lh check" } };
+  const repo = calc(t);
+  assert.equal(hook(repo, "PreToolUse", call), undefined);
+  const { updatedInput } = hook(repo, "PreToolUse", {
+    ...call,
+    session_id: "sub",
+    parent_agent_id: "one",
+  }).hookSpecificOutput;
+  assert.match(updatedInput.command, /LH_SESSION=one; lh check$/);
 });

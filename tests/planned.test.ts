@@ -229,3 +229,18 @@ test("where the lanes folder is not granted, lanes take turns in the checkout", 
   assert.doesNotMatch(repo.git("ls-tree", "--name-only", branch), /notes.txt/);
   assert.ok(existsSync(join(repo.dir, "notes.txt")));
 });
+
+test("a criterion finds its test as the runner spells it, commands say what is next, and a second review sees the first", (t) => {
+  const repo = specified(t);
+  repo.write({ [SPEC]: SPEC_TEXT.replace("(test: multiplies)", "(test: Mul/by_two)") });
+  assert.match(repo.lh("approve", "--plan", "ops").stdout, /\nnext: create mul: .*\nnext: create sub: /);
+  assert.match(repo.lh("lane", "create", "--id", "mul").stdout, /\nnext: build mul: agent lh:builder/);
+  const lane = repo.at(repo.json(0, "lane", "status", "--id", "mul").path);
+  lane.write({
+    ...MUL,
+    ...testFile("mul", 'describe("Mul", () => test("by two", () => assert.equal(mul(2, 3), 6)));'),
+  });
+  lane.json(0, "check");
+  repo.json(0, "review", "--lane", "mul", "--reject", "--note", "Name it better");
+  assert.match(repo.json(0, "lane", "brief", "--id", "mul", "--review").brief, /Rejected earlier, for\nName it better/);
+});

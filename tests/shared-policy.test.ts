@@ -28,6 +28,13 @@ test("a shared policy adds its checks and rules, is named in the receipt, and is
   assert.equal(repo.json(1, "graph").violations[0].rule, "alone");
 });
 
+test("a policy's exclusions take nothing from the project's own rules", (t) => {
+  const repo = calc(t, NUMERALS);
+  repo.commit(config({ extends: sharedPolicy(repo, { protect: ["db", "!**/*.md"] }).source, protect: ["README.md"] }));
+  repo.write({ "README.md": "mine" });
+  repo.json(3, "check");
+});
+
 test("work cannot drop or swap the policy that judges it, nor outspend its limits", (t) => {
   const repo = calc(t);
   repo.commit(config({ extends: sharedPolicy(repo, { limits: { attempts: 1 } }).source }));

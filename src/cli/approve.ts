@@ -19,7 +19,10 @@ export function addApprove(program: Command, context: Context): void {
       if (flags.plan !== undefined) {
         const { run, hash } = await approvePlan(repo, flags.plan);
         context.about({ run: run.id });
-        const text = `Spec ${run.spec} is approved and committed on ${run.branch}\nnext: lh next --run ${run.id}`;
+        const text = lines(
+          `Spec ${run.spec} is approved and committed on ${run.branch}`,
+          (await import("../flow/steps.js")).describeNext(repo, run),
+        );
         return context.print({ run: run.id, spec: run.spec, hash, branch: run.branch, path: run.path }, text);
       }
       if (!flags.held && flags.lane === undefined)

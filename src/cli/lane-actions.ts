@@ -10,7 +10,7 @@ import { mergeLane } from "../flow/merge-lane.js";
 import { refuseInWorker } from "../flow/person.js";
 import { restoreLane } from "../flow/restore-lane.js";
 import { joinRun, readRun, runOf } from "../flow/runs.js";
-import { describeStep, flags, nextLaneStep } from "../flow/steps.js";
+import { describeNext, describeStep, flags, nextLaneStep } from "../flow/steps.js";
 import { assertLaneOpen, whichLane } from "../flow/which.js";
 import { assignmentOf } from "../flow/work.js";
 import type { Repo } from "../git/repo.js";
@@ -55,7 +55,11 @@ export async function create(repo: Repo, request: LaneRequest): Promise<Output> 
   const lane = await createLane(repo, request);
   const run = runOf(repo, lane);
   if (run) joinRun(repo, run, hostShell()?.session);
-  return { ...subject(lane), data: summarise(repo, lane), text: `Lane ${lane.id} is ready in ${lane.path}` };
+  return {
+    ...subject(lane),
+    data: summarise(repo, lane),
+    text: lines(`Lane ${lane.id} is ready in ${lane.path}`, describeNext(repo, run, lane)),
+  };
 }
 
 export function list(repo: Repo, { run, status }: { run?: string; status?: LaneStatus }): Output {
@@ -147,6 +151,7 @@ export async function merge(
       ? `Lane ${id} is closed`
       : `Lane ${id} is in ${lane.target}${merged.verified ? "" : ", unverified: there were no checks to run"}`,
     describeSalvage(merged),
+    describeNext(repo, runOf(repo, lane)),
   );
   return { ...subject(lane), data: { ...merged, status: "merged" }, text };
 }

@@ -1,9 +1,10 @@
 import { type Command, CommanderError } from "commander";
 import { settleEngine } from "../core/engine.js";
-import { EXIT_CODES, errorCode, errorMessage, LhError } from "../core/errors.js";
+import { EXIT_CODES, errorCode, errorMessage, LhError, systemHint } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
 import { recordChatFact } from "../flow/chats.js";
-import { openRepo, type Repo } from "../git/repo.js";
+import { readHome } from "../git/home.js";
+import { findRepo, openRepo, type Repo } from "../git/repo.js";
 import { hostShell, workerRole } from "../hosts/detect.js";
 import { hostHome } from "../hosts/homes.js";
 import { createProgram } from "./program.js";
@@ -43,8 +44,11 @@ const program = createProgram(
   { writeOut: (text) => write(process.stdout, text), writeErr: (text) => write(process.stderr, text) },
   process.argv[2],
 );
-program.hook("preAction", (_, command) => {
+program.hook("preAction", async (_, command) => {
   ran = command;
+  const here = findRepo(process.cwd());
+  const home = here && readHome(here.state);
+  if (here && home && home.state !== here.state) await (await import("../flow/relocate.js")).relocate(here);
 });
 
 /** A check that broke down still has a verdict. */
@@ -58,10 +62,7 @@ async function fail(error: unknown): Promise<number> {
     if (error.exitCode && program.opts().json) write(process.stdout, `${JSON.stringify({ error: error.message })}\n`);
     return error.exitCode && EXIT_CODES.usage;
   }
-  const { kind, hint } =
-    error instanceof LhError
-      ? error
-      : { kind: "broken" as const, hint: "Fix that if you can, then run the command again" };
+  const { kind, hint } = error instanceof LhError ? error : { kind: "broken" as const, hint: systemHint(error) };
   const { maskSecrets } = await import("../core/secrets.js");
   const message = maskSecrets(errorMessage(error));
   if (program.opts().json) write(process.stdout, `${JSON.stringify({ ...unjudged(), error: message, hint })}\n`);

@@ -18,3 +18,12 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For an error that is the system's. */
+export function systemHint(error: unknown): string {
+  const { code = "", syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  if (code === "ENOSPC" || code === "EDQUOT") return "Free some space there, then run the command again";
+  // Node's recursive mkdir reports a read-only file system as ENOENT.
+  const isReadOnly = ["EROFS", "EACCES", "EPERM"].includes(code) || (code === "ENOENT" && syscall === "mkdir");
+  return `${isReadOnly ? "That place is read-only or not yours. Change that" : "Fix that if you can"}, then run the command again`;
+}

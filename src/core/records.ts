@@ -8,7 +8,8 @@ export const FORMAT = 1;
 
 export type Stamped<T> = T & { at: string };
 
-function parseRecord<T>(text: string, path: string): T | undefined {
+/** One that lacks any of these `keys` is damaged. */
+function parseRecord<T>(text: string, path: string, keys: readonly string[] = []): T | undefined {
   let record: { v?: number } | null;
   try {
     record = JSON.parse(text);
@@ -17,7 +18,7 @@ function parseRecord<T>(text: string, path: string): T | undefined {
   }
   if ((record?.v ?? 0) > FORMAT)
     throw new LhError("broken", `${path} was written by a newer lh`, "Upgrade lean-harness");
-  return record?.v === FORMAT ? (record as T) : undefined;
+  return record?.v === FORMAT && keys.every((key) => key in record) ? (record as T) : undefined;
 }
 
 export function writeRecord(path: string, record: object): void {
@@ -25,14 +26,14 @@ export function writeRecord(path: string, record: object): void {
 }
 
 /** For what can be worked out again: a damaged record reads as a missing one. */
-export function readCached<T>(path: string): T | undefined {
-  return parseRecord<T>(readText(path) ?? "", path);
+export function readCached<T>(path: string, keys?: readonly (keyof T & string)[]): T | undefined {
+  return parseRecord<T>(readText(path) ?? "", path, keys);
 }
 
-export function readRecord<T>(path: string): T | undefined {
+export function readRecord<T>(path: string, keys: readonly (keyof T & string)[]): T | undefined {
   const text = readText(path);
   if (text === undefined) return undefined;
-  const record = parseRecord<T>(text, path);
+  const record = parseRecord<T>(text, path, keys);
   if (record) return record;
   throw new LhError("broken", `${path} is damaged`, "Move that file away, then run the command again");
 }
@@ -51,7 +52,7 @@ export function appendRecord(path: string, record: object): void {
   appendLines(path, [recordLine(record)]);
 }
 
-export function readLog<T>(path: string): Stamped<T>[] {
+export function readLog<T>(path: string, keys?: readonly (keyof T & string)[]): Stamped<T>[] {
   const lines = (readText(path) ?? "").split("\n").filter(Boolean);
-  return lines.flatMap((line) => parseRecord<Stamped<T>>(line, path) ?? []);
+  return lines.flatMap((line) => parseRecord<Stamped<T>>(line, path, keys) ?? []);
 }

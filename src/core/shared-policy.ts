@@ -23,10 +23,9 @@ export function withSharedChecks(own: readonly Check[], { checks }: SharedPolicy
   return named(own, checks);
 }
 
-export function withSharedRules(config: Config, { protect, graph }: SharedPolicy): Config {
+export function withSharedRules(config: Config, { graph }: SharedPolicy): Config {
   return {
     ...config,
-    protect: [...config.protect, ...protect],
     graph: {
       cycles: stricter(config.graph.cycles, graph.cycles),
       unresolved: stricter(config.graph.unresolved, graph.unresolved),

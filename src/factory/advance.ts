@@ -3,7 +3,7 @@ import { errorMessage, LhError } from "../core/errors.js";
 import { randomHex } from "../core/hash.js";
 import { codeBlock, plainText } from "../core/markdown.js";
 import { maskSecrets } from "../core/secrets.js";
-import { oneLine } from "../core/text.js";
+import { lines, oneLine } from "../core/text.js";
 import { describeForReview, proposalTitle, withPart } from "../flow/proposal.js";
 import type { Crew } from "../flow/runs.js";
 import { ForgeError } from "../forge/api.js";
@@ -12,8 +12,8 @@ import type { Factory } from "./factory.js";
 import { labelOf, look, type Seen } from "./facts.js";
 import { branchOf, type Item, readItem } from "./items.js";
 import { holderOf, TicketLease } from "./lease.js";
-import { abandonEarlierRuns, crewFor, driveRound } from "./round.js";
-import { feedbackOf } from "./task.js";
+import { abandonEarlierRuns, crewFor, driveRound, isOutdated, type Round } from "./round.js";
+import { CAUTION, feedbackOf, taskOf } from "./task.js";
 
 export interface Advanced {
   item?: Item;
@@ -67,17 +67,26 @@ async function work(turn: Turn, seen: Seen, crew: Crew): Promise<void> {
   lease.item = { ...lease.item, state: "working" };
   if (lease.item.shown !== "working") await show(turn, seen);
 
+  const feedback = await feedbackOf(seen);
+  const task = taskOf(ticket, feedback);
+  if (isOutdated(factory, lease.item, task)) lease.save({ round: newRound() });
   await abandonEarlierRuns(factory, lease.item);
-  const round = await driveRound(factory, lease.item, { ticket, route, crew, feedback: await feedbackOf(seen) });
+  const round = await driveRound(factory, lease.item, { ticket, route, crew, task }).catch((error: unknown): Round => {
+    if (!(error instanceof LhError && error.kind === "needs-person")) throw error;
+    return { why: `${error.message}. ${error.hint}`, words: "", failures: [], decisions: [] };
+  });
   lease.log.drive.push(...round.decisions);
   const met = [...red.map(({ name }) => `CI ${name} failed`), ...round.failures].map((failure) =>
     maskSecrets(oneLine(failure)),
   );
   const failures = [...lease.item.failures, ...met].slice(-KEPT_FAILURES);
-  if ("why" in round) return escalate(turn, round.why, round.words, { failures });
+  if ("why" in round) return escalate(turn, round.why, lines(feedback, round.words), { failures });
 
   const { shipped } = round;
-  const unproposed = { title: proposalTitle(shipped), body: describeForReview(factory.repo, shipped, factory.cost) };
+  const unproposed = {
+    title: proposalTitle(shipped),
+    body: describeForReview(factory.repo, shipped, factory.cost).replace(`${CAUTION}\n`, ""),
+  };
   const revisions = lease.item.revisions + (before ? 1 : 0);
   const changes = { commit: shipped.commit, unproposed, failures, revisions, round: newRound(), lostRunners: 0 };
   try {

@@ -41,7 +41,8 @@ export function decideItem(facts: ItemFacts): ItemDecision {
     state === wanted && facts.isShown ? { action: "none" } : { action: "mark", state: wanted, why };
   if (state === undefined) return { action: isOpen && hasRoute ? "build" : "none" };
   if (pull === "merged" || state === "merged") return settle("merged");
-  if (isStopped(state) && facts.isAskedAgain && isOpen && hasRoute) return { action: "restart" };
+  const isReopened = state === "closed" && pull === "open";
+  if (isStopped(state) && (facts.isAskedAgain || isReopened) && isOpen && hasRoute) return { action: "restart" };
   if (!isOpen || pull === "closed") return settle("closed");
   if (isStopped(state)) return settle(state);
   if (facts.isUnproposed) return { action: "propose" };

@@ -5,7 +5,8 @@ import { LhError } from "../core/errors.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { isLocked } from "../core/lock.js";
 import { findProgram } from "../core/process.js";
-import { lines } from "../core/text.js";
+import { maskSecrets } from "../core/secrets.js";
+import { lines, listSome } from "../core/text.js";
 import { sandboxFault } from "../drive/containment.js";
 import { drive } from "../drive/drive.js";
 import { ASKS_FOR_A_FIX } from "../drive/prepare.js";
@@ -22,16 +23,24 @@ import { assignmentOf, laneWork } from "../flow/work.js";
 import type { Ticket } from "../forge/forge.js";
 import { findReceipt } from "../gate/receipts.js";
 import { describeFinding } from "../gate/summary.js";
-import { fetchCommits } from "../git/remote.js";
+import { isAncestor, mergeTrees } from "../git/refs.js";
+import { fetchCommits, fetchHistory } from "../git/remote.js";
+import { commitForPeople } from "../git/sign.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import type { Factory } from "./factory.js";
 import type { Item } from "./items.js";
-import { taskOf } from "./task.js";
 
 export type Round = { failures: string[]; decisions: Decided[] } & (
   | { shipped: Shippable }
   | { why: string; words: string }
 );
+
+interface Job {
+  ticket: Ticket;
+  route: Route;
+  crew: Crew;
+  task: string;
+}
 
 /** Throws when this machine cannot serve the route, which is no fault of the ticket's. */
 export async function crewFor({ repo, configText, display }: Factory, { label, host, worker }: Route): Promise<Crew> {
@@ -52,6 +61,8 @@ export async function crewFor({ repo, configText, display }: Factory, { label, h
   return { worker };
 }
 
+const IN_A_POLICY = /(?:[A-Z]:)?[\w./\\-]*[\\/]policies[\\/][\da-f]{40,}/g;
+
 const runIdOf = ({ ticket, round }: Item): string => `ticket-${ticket}-${round}`;
 
 /** Runs that this clone began for the ticket and that nothing will go on with. Their work is saved on a branch. */
@@ -68,19 +79,32 @@ export async function abandonEarlierRuns({ repo }: Factory, item: Item): Promise
   }
 }
 
-function runFor({ repo, remote, trunk }: Factory, item: Item, ticket: Ticket, route: Route, feedback: string): TaskRun {
+/** Whether this clone has begun the round for other words than the ticket has now. */
+export function isOutdated({ repo }: Factory, item: Item, task: string): boolean {
   const known = findRun(repo, runIdOf(item));
+  return known !== undefined && known.objective !== maskSecrets(task.trim());
+}
+
+/** A revision starts with the default branch brought in, and so is judged by today's rules. */
+function baseOf({ remote: { cwd, name }, trunk }: Factory, { commit }: Item): string {
+  if (commit === undefined) return trunk.commit;
+  fetchCommits(cwd, name, [commit]);
+  if (isAncestor(cwd, trunk.commit, commit)) return commit;
+  fetchHistory(cwd, name, [trunk.commit, commit]);
+  const { tree, conflicts } = mergeTrees(cwd, commit, trunk.commit);
+  if (conflicts.length === 0) return commitForPeople(cwd, tree, [commit, trunk.commit], `Bring ${trunk.name} in`);
+  throw new LhError(
+    "needs-person",
+    `it conflicts with ${trunk.name} in ${listSome(conflicts)}`,
+    "Resolve that, or close the pull request",
+  );
+}
+
+function runFor(factory: Factory, item: Item, { ticket, route: { scope, limits }, task }: Job): TaskRun {
+  const known = findRun(factory.repo, runIdOf(item));
   if (known?.kind === "task") return known;
-  if (item.commit) fetchCommits(remote.cwd, remote.name, [item.commit]);
-  const { scope, limits } = route;
-  const request = {
-    id: runIdOf(item),
-    objective: taskOf(ticket, feedback),
-    base: item.commit ?? trunk.commit,
-    scope,
-    limits,
-  };
-  return startTaskRun(repo, request, !item.commit && ASKS_FOR_A_FIX.test(ticket.title));
+  const request = { id: runIdOf(item), objective: task, base: baseOf(factory, item), scope, limits };
+  return startTaskRun(factory.repo, request, !item.commit && ASKS_FOR_A_FIX.test(ticket.title));
 }
 
 async function outcomeOf(
@@ -100,28 +124,22 @@ async function outcomeOf(
   }
 }
 
-export async function driveRound(
-  factory: Factory,
-  item: Item,
-  work: { ticket: Ticket; route: Route; crew: Crew; feedback: string },
-): Promise<Round> {
+/** Throws an error that needs a person when there is nothing to start from. */
+export async function driveRound(factory: Factory, item: Item, work: Job): Promise<Round> {
   const { repo } = factory;
-  const run = runFor(factory, item, work.ticket, work.route, work.feedback);
+  const run = runFor(factory, item, work);
   recordRunFact(repo, run, { type: "crew", crew: work.crew });
   const outcome = await outcomeOf(factory, run, work.crew);
   const ledger = laneFacts(repo, { id: TASK_LANE, run: run.id });
   // It goes to the forge, where this machine's paths mean nothing.
   const local = (text: string): string =>
-    listLanes(repo, run.id).reduce((rest, { path }) => rest.replaceAll(path, "."), text);
+    listLanes(repo, run.id).reduce((rest, { path }) => rest.replaceAll(path, "."), text.replace(IN_A_POLICY, "policy"));
   const failures = factsOf(ledger, "attempt").flatMap((attempt) => causeOf(attempt).slice(0, 1).map(local));
   const record = { failures, decisions: loggedDecisions(repo, run) };
   if ("shipped" in outcome) return { ...record, ...outcome };
   const last = lastFact(ledger, "attempt");
   const held = lastHolds(factory, run);
-  const words = lines(
-    work.feedback,
-    held.length > 0 ? held : [last?.command ? `$ ${last.command}` : "", ...causeOf(last)],
-  );
+  const words = lines(held.length > 0 ? held : [last?.command ? `$ ${last.command}` : "", ...causeOf(last)]);
   return { ...record, why: local(outcome.why), words: local(words) };
 }
 

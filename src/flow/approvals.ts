@@ -15,7 +15,7 @@ function approvalsPath(repo: Repo, patch: string): string {
 }
 
 export function approvalsOf(repo: Repo, patch: string): PatchApproval[] {
-  return readLog<PatchApproval>(approvalsPath(repo, patch));
+  return readLog<PatchApproval>(approvalsPath(repo, patch), ["holds"]);
 }
 
 export function approvePatch(repo: Repo, patch: string, approval: PatchApproval): void {

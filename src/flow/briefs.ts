@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { buildMap } from "../codemap/map.js";
 import { globMatcher } from "../core/globs.js";
-import { lastFact } from "../core/ledger.js";
+import { factsOf, lastFact } from "../core/ledger.js";
 import { readGuide } from "../core/prompts.js";
 import { maskSecrets } from "../core/secrets.js";
 import { lines, listSome } from "../core/text.js";
@@ -143,6 +143,10 @@ export function reviewBrief(repo: Repo, lane: Lane): string {
       listCriteria(assignment.criteria.filter(({ test }) => test !== undefined)),
     ),
     section("Criteria that only you can find met", listCriteria(yours)),
+    section(
+      "Rejected earlier, for",
+      factsOf(laneFacts(repo, lane), "review").findLast(({ approved }) => !approved)?.note,
+    ),
     section("Gate", receipt ? describeReceipt(receipt) : "Not checked yet."),
     section("Diff", diff.slice(0, DIFF_CHARACTERS)),
     diff.length > DIFF_CHARACTERS &&

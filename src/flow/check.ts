@@ -2,7 +2,7 @@
 import { logEvent } from "../core/events.js";
 import { digest } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
-import { hasNoChecks } from "../gate/findings.js";
+import { hasNoChecks, isMachineFault } from "../gate/findings.js";
 import type { JudgeOptions } from "../gate/judge.js";
 import { findReceipt } from "../gate/receipts.js";
 import { describeReceipt } from "../gate/summary.js";
@@ -40,7 +40,8 @@ export async function checkWork(repo: Repo, work: Work, { force = false, inPlace
     const receipt = force ? undefined : findReceipt(repo, work.case);
     // What could not be judged, or ran out of time, may go differently now.
     const settled = receipt?.findings.every(
-      ({ verdict, rule }) => (verdict !== "unjudged" || rule === "no-checks") && rule !== "timeout",
+      ({ verdict, rule, message }) =>
+        (verdict !== "unjudged" || rule === "no-checks") && rule !== "timeout" && !isMachineFault(message),
     );
     return receipt && settled ? { receipt, reused: true } : undefined;
   };

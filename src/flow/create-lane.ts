@@ -10,7 +10,7 @@ import { git } from "../git/git.js";
 import { commitOf, currentBranch, findCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
-import { listLeases, writeLease } from "../lanes/leases.js";
+import { leasedKeys, listLeases, writeLease } from "../lanes/leases.js";
 import { sharedPath } from "../lanes/overlap.js";
 import { freeSlot } from "../lanes/slots.js";
 import { LANE_ID, type Lane, laneFacts, laneKey, laneStatus, listLanes, readLane, saveLane } from "../lanes/store.js";
@@ -98,7 +98,12 @@ function assertDue(repo: Repo, { id, run, dependsOn }: Outline): void {
 
 export function assertRoom(repo: Repo, lane: Lane): void {
   if (lane.kind === "read") return;
-  for (const other of listLeases(repo).filter(({ kind }) => kind === "write")) {
+  // A damaged lease is read from its lane, and one whose lane has gone holds nothing.
+  const leases = new Map(listLeases(repo).map((lease) => [laneKey(lease), lease]));
+  const holders = leasedKeys(repo)
+    .flatMap((key) => readLane(repo, key) ?? [])
+    .map((held) => leases.get(laneKey(held)) ?? held);
+  for (const other of holders.filter(({ kind }) => kind === "write")) {
     const path = other.target === lane.target && sharedPath(lane.scope, other.scope);
     if (!path && other.path !== lane.path) continue;
     const clash = path
@@ -126,7 +131,7 @@ function place(repo: Repo, lane: Outline, run: PlannedRun | TaskRun | undefined,
   }
   const branch = `lh/lane/${laneKey(lane)}`;
   if (findCommit(checkout, `refs/heads/${branch}`))
-    throw new LhError("usage", `Branch ${branch} already exists`, "Choose another --id");
+    throw new LhError("usage", `Branch ${branch} already exists`, "Choose another --id, or delete that branch");
   return { ...settled, path: join(lanesFolder(repo), laneKey(lane)), branch, slot: freeSlot(listLeases(repo)) };
 }
 

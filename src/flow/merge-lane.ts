@@ -5,16 +5,18 @@ import { maskSecrets } from "../core/secrets.js";
 import { listSome } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
-import { commitOf, commitTree, isAncestor, mergeTrees } from "../git/refs.js";
-import type { Repo } from "../git/repo.js";
+import { fastForward } from "../git/fast-forward.js";
+import { commitOf, isAncestor, mergeTrees } from "../git/refs.js";
+import { operationIn, type Repo } from "../git/repo.js";
+import { commitForPeople } from "../git/sign.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
-import { commitInWorktree, fastForward } from "../git/worktrees.js";
+import { commitInWorktree } from "../git/worktrees.js";
 import { hostShell } from "../hosts/detect.js";
 import { releaseLease } from "../lanes/leases.js";
 import { bringIn, type MergeStrategy, transplant } from "../lanes/merge.js";
 import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
-import { closeWorktree, type Salvage, unsavedWork } from "../lanes/worktree.js";
+import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/worktree.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
 import { approvalsOf, approvePatch } from "./approvals.js";
 import { approversOf } from "./approvers.js";
@@ -139,7 +141,7 @@ async function mergeFromWorktree(
   }
   const [subject, parents] = strategy === "squash" ? [title, [tip]] : [`Merge lane ${lane.id}`, [tip, head]];
   const message = commitMessage(repo, lane, subject, proven.work, proven.receipt);
-  return { ...proven, head, commit: commitTree(lane.path, proven.work.case.tree, parents, message) };
+  return { ...proven, head, commit: commitForPeople(lane.path, proven.work.case.tree, parents, message) };
 }
 
 async function mergeFromCheckout(
@@ -163,7 +165,7 @@ async function mergeFromCheckout(
   return {
     work,
     receipt,
-    commit: commitTree(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, work, receipt)),
+    commit: commitForPeople(lane.path, tree, [tip], commitMessage(repo, lane, lane.title, work, receipt)),
   };
 }
 
@@ -177,6 +179,14 @@ async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<st
       `Commit in the lane, then run git merge ${lane.branch}`,
     );
   }
+  const operation = lane.branch && operationIn(lane.path);
+  if (operation)
+    throw new LhError(
+      "refused",
+      `Lane ${lane.id} is in the middle of a ${operation}`,
+      `Finish or abort it in ${lane.path}, then merge again`,
+    );
+  mendBranch(repo, lane);
   const run = runOf(repo, lane);
   if (run) assertOpen(repo, run);
   if (run?.kind === "planned") assertApproved(repo, run, readPapers(repo, run));

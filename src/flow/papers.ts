@@ -9,10 +9,11 @@ import { digest } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { git, gitFields, tryGit } from "../git/git.js";
-import { findCommit, identity } from "../git/refs.js";
+import { findCommit, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { commitForPeople } from "../git/sign.js";
 import { withTrailers } from "../git/trailers.js";
-import { treeReader } from "../git/trees.js";
+import { changesBetween, overlay, treeReader } from "../git/trees.js";
 import { approversOf } from "./approvers.js";
 import { type PlannedLane, parsePlan } from "./plan.js";
 import { type PlannedRun, recordRunFact, runFacts } from "./runs.js";
@@ -140,16 +141,17 @@ export function adoptPapers(repo: Repo, run: PlannedRun): Promise<void> {
     if (tryGit(run.path, ["diff", "--cached", "--quiet", "--", folder]).status !== 0) {
       const verb =
         tryGit(run.path, ["diff", "--cached", "--quiet", "--", `${folder}/spec.md`]).status === 0 ? "Plan" : "Specify";
-      const commit = [
-        "commit",
-        "--quiet",
-        "--no-gpg-sign",
-        "-m",
-        withTrailers(`${verb} ${run.spec}`, { run: run.id, approver: approversOf(repo, run) }),
-        "--",
-        folder,
-      ];
-      git(run.path, commit, { env: identity(run.path) });
+      const message = withTrailers(`${verb} ${run.spec}`, { run: run.id, approver: approversOf(repo, run) });
+      const head = headCommit(run.path);
+      const staged = changesBetween(run.path, head, git(run.path, ["write-tree"])).filter(({ path }) =>
+        path.startsWith(`${folder}/`),
+      );
+      git(run.path, [
+        "update-ref",
+        "HEAD",
+        commitForPeople(run.path, overlay(run.path, head, staged, "after"), [head], message),
+        head,
+      ]);
     }
     if (newer.size === 0) return;
 

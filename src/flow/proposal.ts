@@ -56,10 +56,12 @@ export function describeForReview(repo: Repo, shipped: Shippable, cost: Describe
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** `part` takes the place of the same run's earlier one, or else goes last. */
+/** `part` takes the place of the same run's earlier one, or else goes before those of other runs. */
 export function withPart(body: string, part: string): string {
   const from = body.indexOf(part.slice(0, part.indexOf("\n")));
   const to = from < 0 ? -1 : body.indexOf(END, from);
-  const revised = to < 0 ? `${body}\n\n${part}`.trimStart() : body.slice(0, from) + part + body.slice(to + END.length);
-  return revised.length > LONGEST_BODY && body ? body : revised;
+  if (to >= 0) return body.slice(0, from) + part + body.slice(to + END.length);
+  const first = body.indexOf("<!-- lh:run ");
+  if (first < 0) return `${body}\n\n${part}`.trimStart();
+  return `${body.slice(0, first)}${part}\n\n# Before that revision\n\n${body.slice(first)}`.slice(0, LONGEST_BODY);
 }

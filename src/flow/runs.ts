@@ -4,6 +4,7 @@ import { LhError } from "../core/errors.js";
 import { listFolder, writeAtomic } from "../core/files.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { appendRecord, readLog, readRecord, type Stamped, writeRecord } from "../core/records.js";
+import { noteHome } from "../git/home.js";
 import type { Repo } from "../git/repo.js";
 import type { IgnoredBaseline } from "../git/unseen.js";
 import type { HostName } from "../hosts/detect.js";
@@ -60,18 +61,31 @@ export type RunFact =
   | { type: "adopted"; files: Record<string, string | undefined> }
   | { type: "scribed"; merges: number }
   | { type: "journaled"; merges: number }
+  | { type: "shipped"; pull: number }
   | { type: "ready"; dependencies: string }
   | { type: "refused-stop"; merges: number }
   | { type: "end"; outcome: Outcome; summary?: string; commit?: string; receipt?: string; unchanged?: boolean };
 
 export function saveRun(repo: Repo, run: Run): void {
+  noteHome(repo);
   writeRecord(join(repo.state, "runs", run.id, "run.json"), run);
   // Hooks list this folder, so their cost does not grow with the runs that have ended.
   writeAtomic(join(repo.state, "open", run.id), "");
 }
 
 export function findRun(repo: Repo, id: string): Run | undefined {
-  return /^[\w-]+$/.test(id) ? readRecord<Run>(join(repo.state, "runs", id, "run.json")) : undefined;
+  return /^[\w-]+$/.test(id)
+    ? readRecord<Run>(join(repo.state, "runs", id, "run.json"), [
+        "id",
+        "kind",
+        "objective",
+        "startedAt",
+        "checkout",
+        "base",
+        "fixes",
+        "scope",
+      ])
+    : undefined;
 }
 
 export function readRun(repo: Repo, id: string): Run {

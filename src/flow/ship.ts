@@ -1,6 +1,7 @@
 // Gate, push, draft pull request. A person merges.
 import { parseConfig, readConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
+import { lastFact } from "../core/ledger.js";
 import { count } from "../core/text.js";
 import { logIn, openForge } from "../forge/open.js";
 import { git } from "../git/git.js";
@@ -18,7 +19,7 @@ import {
 import type { Repo } from "../git/repo.js";
 import { requirePerson } from "./person.js";
 import { type DescribeCost, describeForReview, proposalTitle, withPart } from "./proposal.js";
-import { allRuns, openRuns, type PlannedRun, type Run, type TaskRun } from "./runs.js";
+import { allRuns, endOf, openRuns, type PlannedRun, type Run, recordRunFact, runFacts, type TaskRun } from "./runs.js";
 import { shippable } from "./shippable.js";
 import { impliedRun, onlyOne } from "./which.js";
 
@@ -35,7 +36,9 @@ export interface Shipped {
 
 function runToShip(repo: Repo, named: string | undefined): PlannedRun | TaskRun {
   const hasBranch = ({ kind }: Run): boolean => kind !== "fast";
-  const run = impliedRun(repo, named) ?? onlyOne(openRuns(repo).filter(hasBranch)) ?? allRuns(repo).at(-1);
+  const last = allRuns(repo).at(-1);
+  const run =
+    impliedRun(repo, named) ?? (last && endOf(repo, last) ? last : (onlyOne(openRuns(repo).filter(hasBranch)) ?? last));
   if (run === undefined)
     throw new LhError("usage", "There has been no run yet", 'To make a branch, run lh drive "<task>"');
   if (run.kind !== "fast") return run;
@@ -73,6 +76,12 @@ export async function ship(
   if (remote === null) return outcome;
 
   const target = login && { forge: openForge(login, say), base: baseFor(repo, remote, run) };
+  const earlierPull = lastFact(runFacts(repo, run), "shipped")?.pull;
+  const isMerged =
+    target &&
+    (isAncestor(repo.main, commit, target.base.commit) ||
+      (earlierPull && (await target.forge.pull(earlierPull))?.state === "merged"));
+  if (isMerged) throw new LhError("usage", `Run ${run.id} is already merged`, "To see the other runs, run lh run list");
   await runPrePush(repo, remote, `refs/heads/${run.branch}`, commit);
   const pushed = pushRefs(repo.main, remote, [{ ref: `refs/heads/${run.branch}`, to: commit }]);
   if (pushed.status !== 0) throw unreachable(remote, pushed);
@@ -87,5 +96,6 @@ export async function ship(
   const body = describeForReview(repo, shipped, cost, caveat);
   const proposal = { branch: run.branch, base: base.name, title: proposalTitle(shipped), body };
   const { number, url } = await forge.propose(proposal, (present) => withPart(present, body));
+  recordRunFact(repo, run, { type: "shipped", pull: number });
   return { ...outcome, pull: { number, url }, caveat };
 }

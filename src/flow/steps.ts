@@ -2,7 +2,7 @@
 import { parseConfig, readConfig } from "../core/config.js";
 import { lines } from "../core/text.js";
 import type { Repo } from "../git/repo.js";
-import type { HostName } from "../hosts/detect.js";
+import { type HostName, hostShell } from "../hosts/detect.js";
 import { type Agent, modelFor } from "../hosts/models.js";
 import { type Lane, laneKey, readLane } from "../lanes/store.js";
 import { type Action, type Decision, decide, decideLane, needsPerson } from "./decide.js";
@@ -105,4 +105,13 @@ export function describeStep({ action, lane, why, agent, model, command, person 
 
 export function describeSteps(steps: readonly Step[]): string {
   return lines(steps.map(describeStep));
+}
+
+/** For the end of a command's output, so that the conductor need not ask. With `lane`, only that lane's step. */
+export function describeNext(repo: Repo, run: Run | undefined, lane?: Lane): string[] {
+  if (run?.kind !== "planned") return [];
+  const host = hostShell()?.name;
+  return (lane ? [nextLaneStep(repo, lane, run, host)] : nextSteps(repo, run, host)).map(
+    (step) => `next: ${describeStep(step)}`,
+  );
 }

@@ -1,6 +1,7 @@
 // Only new failures count. A crash, a timeout or output that cannot be split into findings excuses nothing.
 import type { Check } from "../core/config-schema.js";
 import { listSome } from "../core/text.js";
+import { isMachineFault } from "./findings.js";
 import { pairTests, pairUp } from "./pairing.js";
 import type { CheckResult, Finding, LintFinding, TestResult } from "./types.js";
 
@@ -31,7 +32,7 @@ function canExcuse(before: CheckResult, now: CheckResult): boolean {
 
 function failedAlike(before: TestResult, now: TestResult): boolean {
   const byAccident = ACCIDENT.test(before.errorCode ?? "") && before.errorCode !== now.errorCode;
-  return before.status === "fail" && now.status === "fail" && !byAccident;
+  return before.status === "fail" && now.status === "fail" && !byAccident && !isMachineFault(before.message ?? "");
 }
 
 function withoutPosition(line: string): string {

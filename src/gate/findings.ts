@@ -28,3 +28,10 @@ export function hold(rule: string, message: string, file: string, content?: unkn
 export function hasNoChecks({ findings }: Pick<Receipt, "findings">): boolean {
   return findings.length === 1 && findings[0]?.rule === NO_CHECKS.rule;
 }
+
+/** Such a failure says nothing of the code, so it is neither kept nor an excuse. */
+export function isMachineFault(text: string): boolean {
+  return /\bE(?:NOSPC|DQUOT|MFILE|NFILE|NOMEM)\b|no space left on device|too many open files|quota exceeded/i.test(
+    text,
+  );
+}

@@ -1,6 +1,7 @@
 import { globMatcher } from "../core/globs.js";
 import { digest } from "../core/hash.js";
 import { listSome } from "../core/text.js";
+import { isSparse } from "../git/listing.js";
 import { treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { changesBetween, type Sides, sidesBetween, snapshot } from "../git/trees.js";
@@ -48,8 +49,9 @@ function distinct(findings: readonly Finding[]): Finding[] {
 function summarise({
   check: { name, run },
   now: { status, exitCode, ms, log, versions, tests },
+  excused,
 }: Trial): Receipt["checks"][number] {
-  return { name, run, status, exitCode, ms, log, versions, tests: tests.length };
+  return { name, run, status, exitCode, ms, log, versions, tests: tests.length, excused: excused.length };
 }
 
 async function examine(
@@ -62,7 +64,8 @@ async function examine(
   const { tree, base } = judged;
   const { dir, force, variables } = options;
   const { config, checks, holds, shared } = resolvePolicy(judged, sides, options.findShared);
-  const inPlace = options.inPlace && !(judged.deliversTree && judged.unseen.length > 0);
+  // A sparse checkout lacks tests that the tree has, and leaving them out must not be a way to pass.
+  const inPlace = options.inPlace && !isSparse(dir) && !(judged.deliversTree && judged.unseen.length > 0);
   const runsTreeAlone = !inPlace || judged.unseen.length === 0;
   const court: Court = {
     bench: { repo, dir, base, lanes: config.lanes, force, variables },

@@ -120,8 +120,10 @@ export function resolvePolicy(judged: Case, sides: Sides, findShared: FindShared
   if (config.extends === undefined) return ownPolicy(config, configHolds, sides);
   const shared = findShared(config.extends);
   const own = ownPolicy(withSharedRules(config, shared), configHolds, sides);
-  // A shared check may call one of the project's scripts, which the work must not rewrite either.
+  // Apart, so that neither's exclusions apply to the other's protected paths.
   const known = new Set(own.holds.map(({ hold }) => hold));
-  const more = judgeHolds(own.config, shared.checks, sides).filter(({ hold }) => !known.has(hold));
+  const more = judgeHolds({ ...config, protect: shared.protect }, shared.checks, sides).filter(
+    ({ hold }) => !known.has(hold),
+  );
   return { ...own, checks: withSharedChecks(own.checks, shared), holds: [...own.holds, ...more], shared };
 }

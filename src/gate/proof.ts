@@ -7,14 +7,18 @@ const NO_NAMES = "no check reported test names ";
 
 const plain = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
 
+/** Runners write "TestA/b_c" and "a.py::test_b" for what lh keeps as "TestA > b_c" and "test_b". */
+const loose = (text: string): string => plain(text.replace(/^\S+\.\w+::/, "").replace(/::| > |[_/]/g, " "));
+
 export function named<T extends { name: string }>(tests: readonly T[], text: string): T[] {
-  return tests.filter(({ name }) => plain(name).includes(plain(text)));
+  const found = tests.filter(({ name }) => plain(name).includes(plain(text)));
+  return found.length > 0 || !loose(text) ? found : tests.filter(({ name }) => loose(name).includes(loose(text)));
 }
 
 /** "adds" means the test of that name if there is one, and not "adds nothing" too. */
 export function bestNamed<T extends { name: string }>(tests: readonly T[], text: string): T[] {
   const close = named(tests, text);
-  const exact = close.filter(({ name }) => [name, titleOf(name)].some((form) => plain(form) === plain(text)));
+  const exact = close.filter(({ name }) => [name, titleOf(name)].some((form) => loose(form) === loose(text)));
   return exact.length > 0 ? exact : close;
 }
 
@@ -23,6 +27,8 @@ const MISNAMED = ". If --fixes has a typo, run lh run end --status abandoned and
 function whyNotPassing(text: string, now: readonly TestResult[], matching: readonly TestResult[]): string {
   if (now.length === 0) return NO_NAMES;
   const [test] = matching;
+  if (test === undefined && now.some(({ status }) => status === "crash"))
+    return `"${text}" has not run, as something crashed`;
   if (test === undefined) return `no test's name contains "${text}"`;
   return test.status === "skip"
     ? `"${test.name}" is skipped`
@@ -47,7 +53,7 @@ export function judgeFixes(fixes: readonly string[], now: readonly TestResult[])
         rule: "fixes",
         file: red[0]?.file,
         line: red[0]?.line,
-        message: `not fixed: ${whyNotPassing(text, now, red)}${matching.length === 0 ? MISNAMED : ""}`,
+        message: `not fixed: ${whyNotPassing(text, now, red)}${matching.length === 0 && now.every(({ status }) => status !== "crash") ? MISNAMED : ""}`,
       },
     ];
   });
@@ -59,7 +65,12 @@ export function judgeCriteria(
   now: readonly TestResult[],
   proving: readonly TestResult[],
 ): Pick<Receipt, "criteria" | "findings"> {
-  const judged = criteria.map(({ id, test: text }) => ({ id, text, test: named(proving, text)[0]?.name }));
+  const proven = new Set(proving);
+  const judged = criteria.map(({ id, test: text }) => ({
+    id,
+    text,
+    test: named(now, text).find((one) => proven.has(one))?.name,
+  }));
   const unmet = judged
     .filter(({ test }) => test === undefined)
     .map(({ id, text }): Finding => {

@@ -21,7 +21,17 @@ function passesPath(repo: Repo, tree: string): string {
 }
 
 export function readReceipt(repo: Repo, id: string): Receipt | undefined {
-  return /^[\da-f]+$/.test(id) ? readCached<Receipt>(receiptPath(repo, id)) : undefined;
+  return /^[\da-f]+$/.test(id)
+    ? readCached<Receipt>(receiptPath(repo, id), [
+        "verdict",
+        "tree",
+        "findings",
+        "notes",
+        "checks",
+        "criteria",
+        "newTests",
+      ])
+    : undefined;
 }
 
 export function findReceipt(repo: Repo, judged: Case): Receipt | undefined {

@@ -6,6 +6,7 @@ import { withLock } from "../core/lock.js";
 import { readCached, writeRecord } from "../core/records.js";
 import { currentContainment } from "../core/sandbox/containment.js";
 import { VERSION } from "../core/version.js";
+import { isMachineFault } from "./findings.js";
 import { sweepLitter } from "./formats/litter.js";
 import { cargoEnvironment, cargoFolder, isCargoProject, ownCodeEnvironment } from "./formats/own-code.js";
 import { runCheck } from "./run-check.js";
@@ -34,12 +35,17 @@ function paths({ repo, trusted }: Bench, check: Check, tree: string): { id: stri
 
 export function keptResult(bench: Bench, check: Check, tree: string): CheckResult | undefined {
   const { id, result } = paths(bench, check, tree);
-  return witnessed.get(id) ?? (bench.force ? undefined : readCached<CheckResult>(result));
+  return witnessed.get(id) ?? (bench.force ? undefined : readCached<CheckResult>(result, ["status", "tests", "lint"]));
 }
 
 export function keepResult(bench: Bench, check: Check, tree: string, result: CheckResult): void {
   // A timeout or a missing tool says more about the machine than about the tree.
   if (result.status !== "passed" && result.status !== "failed") return;
+  if (
+    result.status === "failed" &&
+    [result.tail, ...result.tests.map(({ message = "" }) => message)].some(isMachineFault)
+  )
+    return;
   const { id, result: path } = paths(bench, check, tree);
   witnessed.set(id, result);
   writeRecord(path, result);

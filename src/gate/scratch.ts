@@ -11,7 +11,7 @@ import { readCached, writeRecord } from "../core/records.js";
 import { git } from "../git/git.js";
 import { dependencyStamp, prepareCheckout } from "../git/prepare.js";
 import { OWN_IDENTITY } from "../git/refs.js";
-import type { Repo } from "../git/repo.js";
+import { openRepo, type Repo } from "../git/repo.js";
 
 export interface Bench {
   repo: Repo;
@@ -38,6 +38,13 @@ interface Kept {
 
 /** Systems clear old temporary files one by one, and half a copy must never be run. */
 const LIFETIME_MS = 12 * 60 * 60_000;
+const PLAIN_INDEX = [
+  "checkout.workers=0",
+  "core.sparseCheckout=false",
+  "index.sparse=false",
+  "core.splitIndex=false",
+  "core.fsmonitor=false",
+];
 const PREFIX = "lh-tree-";
 
 function clone({ repo, dir: from }: Bench): string {
@@ -56,7 +63,21 @@ function remove(dir: string): void {
 /** Returns which packages the copy now holds. */
 async function fill(bench: Bench, dir: string, tree: string, earlier: Kept | undefined): Promise<string> {
   const commit = git(dir, ["commit-tree", tree, "-p", bench.base, "-m", "The tree under test"], { env: OWN_IDENTITY });
-  git(dir, ["-c", "checkout.workers=0", "checkout", "--quiet", "--force", "--detach", commit]);
+  // The user's repository writes the files, since only it knows its line ends, its filters and where missing blobs are.
+  const env = { GIT_DIR: openRepo(bench.dir).gitDir, GIT_WORK_TREE: dir, GIT_INDEX_FILE: join(dir, ".git", "index") };
+  git(
+    dir,
+    [
+      ...PLAIN_INDEX.flatMap((setting) => ["-c", setting]),
+      "read-tree",
+      "--reset",
+      "-u",
+      "--no-recurse-submodules",
+      tree,
+    ],
+    { env },
+  );
+  git(dir, ["update-ref", "--no-deref", "HEAD", commit]);
   const installed = statSync(join(bench.dir, "node_modules"), { throwIfNoEntry: false })?.mtimeMs;
   const packages = digest(bench.dir, installed, dependencyStamp(bench.dir), dependencyStamp(dir));
   const hasPackages = earlier?.packages === packages;
@@ -70,7 +91,7 @@ function keptPath(repo: Repo): string {
 }
 
 export function dropScratch(repo: Repo): void {
-  const kept = readCached<Kept>(keptPath(repo));
+  const kept = readCached<Kept>(keptPath(repo), ["dir"]);
   if (kept) remove(kept.dir);
 }
 
@@ -78,7 +99,7 @@ export async function inScratch<T>(bench: Bench, tree: string, work: (dir: strin
   const path = keptPath(bench.repo);
   // Whoever finds the kept copy in use makes one of their own.
   const release = bench.force || bench.trusted ? undefined : tryLock(bench.repo.state, "scratch");
-  const found = release && readCached<Kept>(path);
+  const found = release && readCached<Kept>(path, ["dir"]);
   const earlier =
     found && found.packages !== "" && Date.now() - found.madeAt < LIFETIME_MS && existsSync(found.dir)
       ? found

@@ -1,9 +1,10 @@
 // Runs one check on the work, and on the base only when the verdict needs it.
 import type { Check } from "../core/config-schema.js";
-import { LhError } from "../core/errors.js";
 import { listSome } from "../core/text.js";
+import { SetUpFailure } from "../git/prepare.js";
 import { type ReadFile, renamesBetween, type Sides } from "../git/trees.js";
 import { compareResults, forgiveFlakes, isRed } from "./compare.js";
+import { hold, isMachineFault } from "./findings.js";
 import { RUNNERS } from "./formats/all.js";
 import { buildReports } from "./formats/report-files.js";
 import { stepsOf } from "./formats/steps.js";
@@ -62,9 +63,13 @@ export async function tryCheck(
   const notes: string[] = [];
   const needsBase =
     tree !== baseTree && now.status !== "timeout" && (now.lint.length > 0 || meansToTest(check, now, sides));
+  // With no base, tests that have gone cannot be seen. One that cannot be set up may be the very thing being mended.
+  const unseen: Finding[] = [];
   const unprepared = (error: unknown): undefined => {
-    if (!(error instanceof LhError)) throw error;
+    if (!(error instanceof SetUpFailure) || isMachineFault(error.message)) throw error;
     notes.push(`the base could not be run, so every failure counts: ${error.message}`);
+    if (now.tests.length > 0)
+      unseen.push(hold("no-base", "the base cannot be set up, so weakened tests would not show", ""));
     return undefined;
   };
   const before = needsBase ? await resultAt(bench, check, baseTree).catch(unprepared) : undefined;
@@ -87,5 +92,5 @@ export async function tryCheck(
   }
   if (before && excused.length > 0) findings.push(...(await failsOnlyContained(bench, check, origin, before)));
   if (excused.length > 0) notes.push(`still failing, as at the base: ${listSome(excused, 3)}`);
-  return { check, now, before, findings, excused, notes };
+  return { check, now, before, findings: [...findings, ...unseen], excused, notes };
 }

@@ -96,6 +96,8 @@ export interface Receipt {
     name: string;
     run: string;
     tests: number;
+    /** Its failures that were there at the base. */
+    excused: number;
   })[];
   criteria: { id: string; met: boolean; test?: string }[];
   /** Only one that failed on the base's code proves anything about the change. */

@@ -2,14 +2,10 @@
 import { LhError } from "../core/errors.js";
 import type { CiEvent } from "./ci-event.js";
 import { git } from "./git.js";
-import { ask, findCommit, headCommit } from "./refs.js";
+import { ask, findCommit, headCommit, isShallow } from "./refs.js";
 import { tryRemote } from "./remote.js";
 
 const DEEPENINGS = ["--deepen=100", "--unshallow"];
-
-function isShallow(cwd: string): boolean {
-  return git(cwd, ["rev-parse", "--is-shallow-repository"]) === "true";
-}
 
 function fetchOrigin(cwd: string, flags: readonly string[], refspecs: readonly string[]): boolean {
   const args = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...flags, "origin", ...refspecs];

@@ -5,6 +5,7 @@ import { CONTAINMENT_VARIABLE } from "../core/sandbox/containment.js";
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
+  timeoutMs?: number;
 }
 
 export interface GitResult {
@@ -24,11 +25,12 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 const SETTINGS = ["--no-optional-locks", "-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0"];
 
 /** For commands whose exit code is an answer. */
-export function tryGit(cwd: string, args: readonly string[], { input, env }: GitOptions = {}): GitResult {
+export function tryGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions = {}): GitResult {
   const result = spawnSync("git", [...SETTINGS, "-C", cwd, ...args], {
     input,
     env: { ...withoutGitLocation(process.env), ...env },
     maxBuffer: Number.POSITIVE_INFINITY,
+    timeout: timeoutMs,
     windowsHide: true,
     // Out of reach of the Ctrl-C that ends a drive, so that git finishes what it has begun.
     ...{ detached: process.platform !== "win32" && CONTAINMENT_VARIABLE in process.env },

@@ -22,6 +22,8 @@ const SETUP_TIMEOUT_MS = 20 * 60_000;
 const NEVER_BUILT = /(?:^|\/)(?:node_modules\/?|\.env[\w.]*|\.DS_Store)$|^\.(?:husky|claude|vscode|idea)\//;
 const ONLY_HOOKS = /^(?:is-ci \|\| )?(?:npx )?(?:husky|lefthook|simple-git-hooks|patch-package)\b[^&;]*$/;
 
+export class SetUpFailure extends LhError {}
+
 export function folderReader(dir: string): ReadFile {
   const list = (): string[] => visibleFiles(dir).filter((path) => existsSync(join(dir, path)));
   return Object.assign((path: string) => readText(join(dir, path)), { list });
@@ -52,7 +54,7 @@ export async function installDependencies(dir: string, { setup, variables }: Set
   const { exitCode, output } = await runProcess(command, { cwd: dir, env, timeoutMs: SETUP_TIMEOUT_MS });
   if (exitCode === 0) return;
   const hint = "Make that command work, or name another as lanes.setup in the config";
-  throw new LhError("broken", `Set-up failed in ${dir}: ${command}: ${oneLine(output.slice(-400), 400)}`, hint);
+  throw new SetUpFailure("broken", `Set-up failed in ${dir}: ${command}: ${oneLine(output.slice(-400), 400)}`, hint);
 }
 
 /** Copied packages lack what an install builds in the project itself. Copying that too would bring other code along. */

@@ -38,6 +38,10 @@ export function currentBranch(cwd: string): string | undefined {
   return ask(cwd, ["symbolic-ref", "--quiet", "HEAD"])?.replace("refs/heads/", "");
 }
 
+export function isShallow(cwd: string): boolean {
+  return git(cwd, ["rev-parse", "--is-shallow-repository"]) === "true";
+}
+
 export function isAncestor(cwd: string, ancestor: string, descendant: string): boolean {
   return ask(cwd, ["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
 }

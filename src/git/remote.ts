@@ -1,18 +1,25 @@
 // git over the network. A token goes only to the address that it is for, and never into a file or a command line.
 import { LhError } from "../core/errors.js";
-import { gist } from "../core/text.js";
+import { oneLine } from "../core/text.js";
 import { type GitResult, git, tryGit } from "./git.js";
+import { isShallow } from "./refs.js";
+
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 
 let login: Record<string, string> = {};
 
 export function useTokenFor(address: string, token: string): void {
   const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  // The empty value drops a header that a CI job's checkout has left, as two are refused.
-  const headers = ["", `Authorization: Basic ${btoa(`x-access-token:${token}`)}`];
-  login = { GIT_CONFIG_COUNT: String(first + headers.length) };
-  headers.forEach((header, at) => {
-    login[`GIT_CONFIG_KEY_${first + at}`] = `http.${address}/.extraHeader`;
-    login[`GIT_CONFIG_VALUE_${first + at}`] = header;
+  const settings = [
+    // An empty value drops the earlier ones: a CI job's own header, and helpers, which forget a login that is refused.
+    [`credential.${address}.helper`, ""],
+    [`http.${address}/.extraHeader`, ""],
+    [`http.${address}/.extraHeader`, `Authorization: Basic ${btoa(`x-access-token:${token}`)}`],
+  ] as const;
+  login = { GIT_CONFIG_COUNT: String(first + settings.length) };
+  settings.forEach(([key, value], at) => {
+    login[`GIT_CONFIG_KEY_${first + at}`] = key;
+    login[`GIT_CONFIG_VALUE_${first + at}`] = value;
   });
 }
 
@@ -24,7 +31,7 @@ export function tryRemote(cwd: string, args: readonly string[]): GitResult {
 
 export function unreachable(remote: string, { stderr }: GitResult): LhError {
   const hint = "See that it is up and that your login or LH_FORGE_TOKEN may use it, then run the command again";
-  return new LhError("broken", `git failed with ${remote}: ${gist(stderr)}`, hint);
+  return new LhError("broken", `git failed with ${remote}: ${oneLine(stderr, 600)}`, hint);
 }
 
 function askRemote(cwd: string, remote: string, command: readonly string[], refs: readonly string[]): string {
@@ -47,9 +54,13 @@ export function remoteRefs(cwd: string, remote: string, patterns: readonly strin
 
 /** Into no ref, so that several processes can share a clone. git skips what is already here. */
 export function fetchCommits(cwd: string, remote: string, commits: readonly string[]): void {
-  const fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   // Windows limits a command line to 32,000 characters.
-  for (let at = 0; at < commits.length; at += 400) askRemote(cwd, remote, fetch, commits.slice(at, at + 400));
+  for (let at = 0; at < commits.length; at += 400) askRemote(cwd, remote, FETCH, commits.slice(at, at + 400));
+}
+
+/** A CI job's clone is too shallow to merge in. */
+export function fetchHistory(cwd: string, remote: string, commits: readonly string[]): void {
+  if (isShallow(cwd)) askRemote(cwd, remote, [...FETCH, "--unshallow"], commits);
 }
 
 export interface Branch {

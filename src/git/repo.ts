@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { LhError } from "../core/errors.js";
 import { readText, realPath } from "../core/files.js";
+import { readHome } from "./home.js";
 
 export interface Repo {
   /** The top of the worktree that the command stands in: the user's checkout or a lane. */
@@ -20,10 +21,37 @@ export function findRepo(cwd: string): Repo | undefined {
     const gitDir = gitDirOf(root);
     if (gitDir !== undefined) {
       const common = realPath(resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? "."));
-      return { root, gitDir, main: basename(common) === ".git" ? dirname(common) : root, state: join(common, "lh") };
+      const state = join(common, "lh");
+      return {
+        root,
+        gitDir,
+        main: basename(common) === ".git" ? dirname(common) : (firstCheckout(state) ?? root),
+        state,
+      };
     }
     if (dirname(root) === root) return undefined;
   }
+}
+
+/** A bare repository has no main worktree, and a lane cannot stand in for one, since it will be removed. */
+function firstCheckout(state: string): string | undefined {
+  const home = readHome(state);
+  return home?.state === state && gitDirOf(home.main) ? home.main : undefined;
+}
+
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  BISECT_LOG: "bisect",
+  sequencer: "cherry-pick or revert",
+};
+
+/** What git is in the middle of there. */
+export function operationIn(dir: string): string | undefined {
+  const gitDir = gitDirOf(dir);
+  return Object.entries(OPERATIONS).find(
+    ([name]) => gitDir && statSync(join(gitDir, name), { throwIfNoEntry: false }),
+  )?.[1];
 }
 
 function gitDirOf(root: string): string | undefined {

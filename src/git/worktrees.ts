@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { LhError } from "../core/errors.js";
 import { listFolder, readText, realPath } from "../core/files.js";
 import { withLock } from "../core/lock.js";
-import { oneLine } from "../core/text.js";
-import { git, gitFields, tryGit } from "./git.js";
-import { commitTree, findCommit, headCommit, treeOf } from "./refs.js";
-import { openRepo, type Repo } from "./repo.js";
+import { git, gitFields } from "./git.js";
+import { findCommit, headCommit, treeOf } from "./refs.js";
+import { findRepo, openRepo, type Repo } from "./repo.js";
+import { commitForPeople } from "./sign.js";
 
 const UNFINISHED = "initializing";
 
@@ -17,7 +17,7 @@ interface Worktree {
   unfinished?: boolean;
 }
 
-function listWorktrees(cwd: string): Worktree[] {
+export function listWorktrees(cwd: string): Worktree[] {
   const worktrees: Worktree[] = [];
   for (const field of gitFields(cwd, ["worktree", "list", "--porcelain", "-z"])) {
     const last = worktrees.at(-1);
@@ -26,6 +26,15 @@ function listWorktrees(cwd: string): Worktree[] {
     else if (last && field === `locked ${UNFINISHED}`) last.unfinished = true;
   }
   return worktrees;
+}
+
+export function isWholeWorktree(path: string): boolean {
+  const found = findRepo(path);
+  return (
+    found?.root === path &&
+    existsSync(join(found.gitDir, "index")) &&
+    readText(join(found.gitDir, "locked"))?.trim() !== UNFINISHED
+  );
 }
 
 /** What a `git worktree add` that was killed early leaves, and git then trips over. */
@@ -96,26 +105,7 @@ export function commitInWorktree(dir: string, tree: string, message: string): st
   const head = headCommit(dir);
   const merging = findCommit(dir, "MERGE_HEAD");
   if (merging === undefined && treeOf(dir, head) === tree) return head;
-  const commit = commitTree(dir, tree, merging ? [head, merging] : [head], message);
+  const commit = commitForPeople(dir, tree, merging ? [head, merging] : [head], message);
   git(dir, ["reset", "--quiet", "--mixed", commit]);
   return commit;
-}
-
-/** Moves a branch forward. Where it is checked out the files move with it, or the next commit there would undo it. */
-export async function fastForward(repo: Repo, branch: string, commit: string): Promise<void> {
-  const worktrees = await withLock(repo.state, "worktrees", () => listWorktrees(repo.main));
-  const checkout = worktrees.find((worktree) => worktree.branch === branch);
-  const { status, stderr } = checkout
-    ? tryGit(checkout.path, ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit])
-    : tryGit(repo.main, [
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--no-write-fetch-head",
-        ".",
-        `${commit}:refs/heads/${branch}`,
-      ]);
-  if (status === 0) return;
-  const hint = `Commit or move what is in the way${checkout ? ` in ${checkout.path}` : ""}, then merge again`;
-  throw new LhError("needs-person", `${branch} cannot move yet: ${oneLine(stderr, 400)}`, hint);
 }

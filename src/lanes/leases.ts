@@ -16,9 +16,15 @@ function leasePath(repo: Repo, lane: Pick<Lane, "id" | "run">): string {
   return join(repo.state, "leases", `${laneKey(lane)}.json`);
 }
 
+/** Of the lanes that have one, whatever state the file is in. */
+export function leasedKeys(repo: Repo): string[] {
+  return listFolder(join(repo.state, "leases")).flatMap((name) => (name.endsWith(".json") ? name.slice(0, -5) : []));
+}
+
 export function listLeases(repo: Repo): Lease[] {
-  const folder = join(repo.state, "leases");
-  return listFolder(folder).flatMap((name) => (name.endsWith(".json") && readCached<Lease>(join(folder, name))) || []);
+  return leasedKeys(repo).flatMap(
+    (key) => readCached<Lease>(join(repo.state, "leases", `${key}.json`), ["id", "path", "scopes"]) ?? [],
+  );
 }
 
 export function writeLease(
@@ -39,7 +45,7 @@ export function writeLease(
   } satisfies Lease);
 }
 
-export function releaseLease(repo: Repo, lane: Lane): void {
+export function releaseLease(repo: Repo, lane: Pick<Lane, "id" | "run">): void {
   rmSync(leasePath(repo, lane), { force: true });
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { listFolder } from "../core/files.js";
 import { factsOf, factsSince, lastFact } from "../core/ledger.js";
 import { appendRecord, readLog, readRecord, type Stamped, writeRecord } from "../core/records.js";
+import { noteHome } from "../git/home.js";
 import type { Repo } from "../git/repo.js";
 import type { IgnoredBaseline } from "../git/unseen.js";
 
@@ -103,7 +104,16 @@ function folderOf(repo: Repo, key: string): string {
 }
 
 export function readLane(repo: Repo, key: string): Lane | undefined {
-  return readRecord<Lane>(join(folderOf(repo, key), "lane.json"));
+  return readRecord<Lane>(join(folderOf(repo, key), "lane.json"), [
+    "id",
+    "title",
+    "kind",
+    "scope",
+    "dependsOn",
+    "path",
+    "base",
+    "checkout",
+  ]);
 }
 
 export function listLanes(repo: Repo, run?: string): Lane[] {
@@ -117,7 +127,12 @@ export function listLanes(repo: Repo, run?: string): Lane[] {
 export function saveLane(repo: Repo, lane: Lane): void {
   const folder = folderOf(repo, laneKey(lane));
   if (existsSync(folder)) renameSync(folder, `${folder}~${Date.now()}`);
-  writeRecord(join(folder, "lane.json"), lane);
+  noteHome(repo);
+  rewriteLane(repo, lane);
+}
+
+export function rewriteLane(repo: Repo, lane: Lane): void {
+  writeRecord(join(folderOf(repo, laneKey(lane)), "lane.json"), lane);
 }
 
 export function laneFacts(repo: Repo, lane: LaneName): Stamped<LaneFact>[] {

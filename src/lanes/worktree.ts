@@ -10,11 +10,11 @@ import { lines } from "../core/text.js";
 import { git } from "../git/git.js";
 import { dependencyStamp, installDependencies, listedFiles, prepareCheckout } from "../git/prepare.js";
 import { ask, commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/refs.js";
-import type { Repo } from "../git/repo.js";
+import { openRepo, type Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { findUnseen, ignoredBaseline } from "../git/unseen.js";
-import { ensureWorktree, removeWorktree } from "../git/worktrees.js";
+import { ensureWorktree, isWholeWorktree, removeWorktree } from "../git/worktrees.js";
 import { keepNested, nestedWork } from "./nested.js";
 import { laneVariables } from "./slots.js";
 import { type Lane, laneFacts, laneKey, recordLaneFact } from "./store.js";
@@ -60,7 +60,7 @@ export function currentBase(lane: Lane): string {
 export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | undefined {
   if (lane.branch === undefined) return undefined;
   const tip = findCommit(repo.main, `refs/heads/${lane.branch}`);
-  const present = isPresent(repo, lane);
+  const present = isPresent(lane);
   const head = present ? headCommit(lane.path) : tip;
   if (head === undefined) return undefined;
   const tree = present ? snapshot(lane.path) : treeOf(repo.main, head);
@@ -74,13 +74,23 @@ export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | unde
   );
 }
 
-const isPresent = (repo: Repo, lane: Lane): boolean =>
-  lane.branch !== undefined && existsSync(lane.path) && lastFact(laneFacts(repo, lane), "ready") !== undefined;
+/** By the folder and never the ledger, which may be damaged. */
+function isPresent({ branch, path }: Lane): boolean {
+  return branch !== undefined && isWholeWorktree(path);
+}
+
+/** A branch that was deleted under its lane leaves git with no HEAD there. Its last commit is in the lane's reflog. */
+export function mendBranch(repo: Repo, lane: Lane): void {
+  if (!isPresent(lane) || findCommit(repo.main, `refs/heads/${lane.branch}`)) return;
+  const reflog = readText(join(openRepo(lane.path).gitDir, "logs", "HEAD")) ?? "";
+  const last = reflog.match(/(?<=^\w+ )(?!0+ )\w+/gm)?.at(-1);
+  git(repo.main, ["update-ref", `refs/heads/${lane.branch}`, last ?? lane.base]);
+}
 
 /** What dropping the lane would lose. */
 export function holdsWork(repo: Repo, lane: Lane): { unsaved?: string } | undefined {
   const unsaved = unsavedWork(repo, lane, existsSync(lane.path) ? currentBase(lane) : lane.base);
-  return unsaved || (isPresent(repo, lane) && nestedWork(lane, "HEAD").length > 0) ? { unsaved } : undefined;
+  return unsaved || (isPresent(lane) && nestedWork(lane, "HEAD").length > 0) ? { unsaved } : undefined;
 }
 
 export interface Salvage {
@@ -94,8 +104,8 @@ const BUILD_OUTPUT = /^(?:dist|build|out|\.next)\/$/;
 
 /** What no commit can hold. `tree` is the lane as it stands. */
 function keepApart(repo: Repo, lane: Lane, tree: string): string | undefined {
-  const baseline = lastFact(laneFacts(repo, lane), "ready")?.ignored;
-  if (!baseline || !existsSync(lane.path)) return undefined;
+  const baseline = lastFact(laneFacts(repo, lane), "ready")?.ignored ?? { paths: [], excludes: [] };
+  if (!isPresent(lane)) return undefined;
   const made = findUnseen(lane.path, baseline).filter(
     ({ path, content }) => content === undefined && !BUILD_OUTPUT.test(path),
   );

@@ -54,7 +54,7 @@ function undoOne(repo: Repo, change: Change): Undone["action"] | undefined {
 }
 
 export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undone[] {
-  const changes = readLog<Change>(changesPath(repo));
+  const changes = readLog<Change>(changesPath(repo), ["type", "part", "path"]);
   const actions = new Map<string, Undone["action"]>();
   for (const change of changes.filter(({ part }) => isWanted(part)).reverse()) {
     const action = undoOne(repo, change);

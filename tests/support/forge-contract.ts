@@ -1,7 +1,7 @@
 // What must hold on every forge. The same tests run against the local GitHub and a real Gitea.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { config, LANE_FILES, plan, SPEC, SPEC_TEXT, script } from "./calc.ts";
+import { CONFIG, config, LANE_FILES, plan, SPEC, SPEC_TEXT, script } from "./calc.ts";
 import { lhJson, onForge } from "./factory.ts";
 
 const HOSTILE =
@@ -14,7 +14,7 @@ export function forgeContract(name: string, makeForge) {
       const main = tip("main");
       await forge.ticket("Not ours", "", []);
       assert.deepEqual((await lh(0, "factory", "sweep")).items, []);
-      const ticket = await forge.ticket("Tidy $(touch pwned)", HOSTILE, ["lh:fix", "a", "b", "c"]);
+      const ticket = await forge.ticket("Tidy $(touch pwned), fixes #1 [skip ci]", HOSTILE, ["lh:fix", "a", "b", "c"]);
       assert.deepEqual((await lh(0, "factory", "sweep", "--dry-run")).due, [ticket]);
       // The checkout has no say in the routes.
       repo.write(config({ factory: { forge: forge.config, routes: [{ label: "lh:fix", worker: "exit 1" }] } }));
@@ -25,6 +25,10 @@ export function forgeContract(name: string, makeForge) {
       assert.deepEqual([pull.draft, pull.head.ref, pull.base.ref, others], [true, `lh/ticket-${ticket}`, "main", []]);
       assert.match(pull.body, /^Closes #2\n.*````text\n.*> \$\(touch.*\n````\n\n## Evidence.*pass: test.*## Cost/s);
       assert.deepEqual([await forge.labels(ticket), tip("main")], [["a", "b", "c", "lh:fix", "lh:proposed"], main]);
+      assert.equal(
+        repo.git("log", "-1", "--format=%s", `${tip(pull.head.ref)}^2`),
+        "Ticket 2: Tidy $(touch pwned), fixes no. 1 (skip ci)",
+      );
       const seen = repo.git("show", `${tip(pull.head.ref)}:src/t${ticket}.txt`);
       assert.ok(seen.includes("\n> Folder: /\n") && seen.includes("LH_LANE") && !seen.includes(forge.token));
       assert.equal(repo.git("diff", "--name-only", main, tip(pull.head.ref)), `src/t${ticket}.txt`);
@@ -104,6 +108,20 @@ export function forgeContract(name: string, makeForge) {
       assert.deepEqual([(await sweep()).state, tip(branch), (await forge.pulls()).length], ["review", mine, 2]);
     });
 
+    test("a revision is judged by the default branch's present rules, and a conflict with it is a person's", async (t) => {
+      const { forge, lh, person, clone } = await onForge(t, makeForge);
+      for (const title of ["One", "Two"]) await forge.ticket(title, "", ["lh:fix"]);
+      const { items } = await lh(0, "factory", "sweep");
+      person.commit({
+        "src/t2.txt": "mine",
+        ...config({ ...JSON.parse(person.read(CONFIG)), protect: ["src/t1.txt"] }),
+      });
+      person.git("push", "-q", "origin", "main");
+      for (const { pull } of items) await forge.status(pull.number, "e2e", "failure");
+      const [held, conflicted] = (await lhJson(clone("shallow"), 0, "factory", "sweep")).items;
+      assert.match(`${held.why}; ${conflicted.why}`, /weakens its own checks; it conflicts with main in src.t2.txt/);
+    });
+
     test("lh ship opens one draft with each criterion's evidence, and keeps what people add", async (t) => {
       const { repo, forge, lh, tip } = await onForge(t, makeForge);
       repo.write({ [SPEC]: SPEC_TEXT, ...plan() });
@@ -129,6 +147,8 @@ export function forgeContract(name: string, makeForge) {
         (await forge.pulls()).map((one) => one.body),
         [`Before\n${body}\nAfter`],
       );
+      await forge.merge(pull.number);
+      assert.match((await lh(2, "ship")).error, /already merged/);
     });
   });
 }

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { PLUGIN } from "../hosts/support/packed.ts";
-import { launch, onForge } from "../support/factory.ts";
+import { launch, lhJson, onForge } from "../support/factory.ts";
 import { forgeContract } from "../support/forge-contract.ts";
 import { startGitea } from "../support/gitea.ts";
 import { ROOT } from "../support/project.ts";
@@ -45,6 +45,15 @@ test("four sweepers that race and are killed at random leave one draft a ticket,
   for (const number of numbers) assert.deepEqual(await forge.labels(number), ["lh:fix", "lh:proposed"]);
   const { replayed, differing } = await lh(0, "factory", "replay");
   assert.deepEqual([tip("main"), differing, replayed >= 3 * TICKETS, kills >= 8], [main, [], true, true]);
+});
+
+test("a token that is refused does not cost the user their own saved login", async (t) => {
+  const { repo, forge } = await onForge(t, makeForge);
+  const saved = `${forge.config.url.replace("//", `//owner:${forge.token}@`)}\n`;
+  repo.at(repo.home).write({ ".git-credentials": saved });
+  repo.git("config", "--global", "credential.helper", "store");
+  await lhJson(repo.at(".", { LH_FORGE_TOKEN: "wrong" }), 2, "factory", "sweep");
+  assert.equal(repo.at(repo.home).read(".git-credentials"), saved);
 });
 
 test("the shipped workflow passes actionlint, and under act takes a label to a draft", async (t) => {

@@ -53,12 +53,21 @@ function testArguments(project: Project): string | undefined {
   return (/\bunittest\b/.test(sources) && unittestArguments(project, tests)) || "-m pytest";
 }
 
+/** Where only tox asks for the doctests, and says in which folders. Without those, pytest would import setup.py too. */
+function doctestArguments({ text, files }: Project): string {
+  const command = /^[^#\n]*\bpytest\b(.*--doctest-modules.*)/m.exec(text("tox.ini"))?.[1] ?? "";
+  const words = command.replace(/\{[^}]*\}\/?/g, "").match(/(?<!\S)\w[\w/]*(?!\S)/g) ?? [];
+  const areFolders = words.every((word) => files.some((path) => path.startsWith(`${word.replace(/\/$/, "")}/`)));
+  return words.length > 1 && areFolders ? ` --doctest-modules ${words.join(" ")}` : "";
+}
+
 function testCheck(project: Project, through: string): Detected[] {
   const args = testArguments(project);
   if (args === undefined) return [];
   // Unlike a bare `pytest`, the interpreter finds modules at the top of a project that is not installed.
   const python = through || project.windows ? "python" : "python3";
-  const run = through && args === "-m pytest" ? `${through}pytest` : `${through}${python} ${args}`;
+  const plain = through && args === "-m pytest" ? `${through}pytest` : `${through}${python} ${args}`;
+  const run = args === "-m pytest" ? plain + doctestArguments(project) : plain;
   return [{ name: "test", tool: "python", run, sameAs: /(?:pytest|unittest(?: discover)?|manage\.py test)\b/ }];
 }
 

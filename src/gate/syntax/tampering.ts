@@ -70,6 +70,6 @@ export async function judgeTampering(sides: Sides): Promise<{ holds: Finding[]; 
   }
   return {
     holds,
-    notes: suppressed.length > 0 ? [`for the reviewer, new suppression comments in ${listSome(suppressed, 3)}`] : [],
+    notes: suppressed.length > 0 ? [`new suppression comments in ${listSome(suppressed, 3)}`] : [],
   };
 }

@@ -60,7 +60,7 @@ export function judgeEdits({ before, after }: BothSides<readonly TestFile[]>): E
     notes:
       edited.length > 0
         ? [
-            `for the reviewer, tests edited: ${listSome(
+            `tests edited: ${listSome(
               edited.map(({ name }) => name),
               3,
             )}`,

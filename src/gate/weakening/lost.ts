@@ -126,6 +126,6 @@ export function judgeLostTests(facts: TestFacts): { holds: Finding[]; notes: str
   }
   return {
     holds,
-    notes: renamed.length > 0 ? [`for the reviewer, tests renamed or moved: ${listSome(renamed, 3)}`] : [],
+    notes: renamed.length > 0 ? [`tests renamed or moved: ${listSome(renamed, 3)}`] : [],
   };
 }

@@ -7,9 +7,11 @@ import { count, listSome } from "../../core/text.js";
 import { wasKilled } from "../../drive/containment.js";
 import { openRuns } from "../../flow/runs.js";
 import { flags } from "../../flow/steps.js";
+import { findCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/repo.js";
 import { listLeases, releaseLease } from "../../lanes/leases.js";
 import { type Lane, laneFacts, laneKey, laneStatus, readLane } from "../../lanes/store.js";
+import { mendBranch } from "../../lanes/worktree.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
 
 /** git holds a lock for moments, except while an editor is open on a commit. */
@@ -60,7 +62,11 @@ function diagnoseLane(repo: Repo, lane: Lane): Diagnosis[] {
         releaseLease(repo, lane),
       ),
     ];
-  if (lane.branch === undefined || existsSync(lane.path)) return [];
+  if (lane.branch === undefined) return [];
+  if (existsSync(lane.path))
+    return findCommit(repo.main, `refs/heads/${lane.branch}`)
+      ? []
+      : [warn(`${lane.branch} was deleted under its lane`, "It can be made again", () => mendBranch(repo, lane))];
   const which = flags("--id", lane.id, lane.run);
   return [
     warn(`the folder of lane ${lane.id} has gone`, `To make it again from its branch, run lh lane create ${which}`),
@@ -78,6 +84,13 @@ export function diagnoseLeftovers(repo: Repo): Diagnosis[] {
     ...gitLocks(repo),
     ...drafts(repo),
     ...lanes.flatMap((lane) => diagnoseLane(repo, lane)),
+    ...listLeases(repo)
+      .filter((lease) => !readLane(repo, laneKey(lease)))
+      .map((lease) =>
+        warn(`lane ${lease.id} has lost its record; its files are in ${lease.path}`, "Its lease can be deleted", () =>
+          releaseLease(repo, lease),
+        ),
+      ),
     ...killed.map(({ id }) => warn(`the drive of run ${id} was killed`, `To go on, run lh drive --run ${id}`)),
   ];
   return found.length > 0 ? found : [ok("none")];
