@@ -4,7 +4,8 @@ import { oneLine } from "./text.js";
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
 /** A code span is text already. An address, @name or #1 becomes one, so that no forge links or notifies. */
-const VERBATIM = /(?<![`\\])`([^`]+)`(?!`)|(\bhttps?:\/\/[^\s`]*[^\s`.,;:!?)]|\B@[\w/-]+|[\w/.-]*#\d+)/;
+const VERBATIM =
+  /(?<![`\\])`([^`]+)`(?!`)|((?:(?:https?|ftp):\/\/|www\.)[^\s`]*[^\s`.,;:!?)]|[\w.+-]*@[\w/.-]*\w|[\w/.-]*#\d+)/;
 
 function escaped(text: string): string {
   return text

@@ -5,7 +5,7 @@ import type { Case, Finding, Receipt, TestResult } from "./types.js";
 
 const NO_NAMES = "no check reported test names ";
 
-const plain = (text: string): string => text.replace(/\s+/g, " ").trim().toLowerCase();
+const plain = (text: string): string => text.normalize().replace(/\s+/g, " ").trim().toLowerCase();
 
 /** Runners write "TestA/b_c" and "a.py::test_b" for what lh keeps as "TestA > b_c" and "test_b". */
 const loose = (text: string): string => plain(text.replace(/^\S+\.\w+::/, "").replace(/::| > |[_/]/g, " "));

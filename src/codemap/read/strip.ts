@@ -62,6 +62,8 @@ function stripInto(strings: string[], source: string, lexicon: Lexicon, depth: n
   tokens.lastIndex = 0;
   for (let match = tokens.exec(source); match !== null; match = tokens.exec(source)) {
     const after = tokens.lastIndex;
+    // Only the end of the text gives an empty match, as in an empty PHP file. It would be found for ever.
+    if (match[0] === "") break;
     const rest = restOf?.(source, match[0], after);
     if (restOf && !rest) continue;
     const end = rest?.end ?? after;
