@@ -116,3 +116,24 @@ test("links are not followed, and a line break in a name is escaped", { skip: pr
   symlinkSync(".", join(repo.dir, "self"));
   assert.equal(repo.lh("index").stdout, '"two\\nlines.ts"\n1 const a\n');
 });
+
+test("a constant keeps its annotation and its lines, however long the call that makes it", (t) => {
+  const source = `import { dual } from "./dual.js";
+export const map: {
+  <A>(f: (a: A) => A): A
+} = dual(2, (self, f) =>
+  f(self))
+export const take = dual<
+  (n: number) => <A>(self: A) => A
+>(
+  2,
+  (self, n) => self
+)
+export const last = (self) => self
+`;
+  const [{ symbols }] = project(t, { "a.ts": source }).json(0, "index").files;
+  assert.deepEqual(
+    symbols.map(({ line, signature }) => `${line} ${signature}`),
+    ["2 const map: { <A>(f: (a: A) => A): A }", "6 const take", "12 last(self)"],
+  );
+});

@@ -1,7 +1,7 @@
 // What users stored with an earlier version must open whole. A sample is never edited: a new format gets a new folder.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { FORMAT } from "../src/core/records.ts";
@@ -30,7 +30,7 @@ function unpack(t, version: string) {
         repo.write({
           [join(to, path)]: sample.read(join(from, path)).replace(/\/samples\/([^"\\]*)/g, (_, rest) => here(rest)),
         });
-  return repo.at(".", { LH_HOME: join(repo.scratch, "data") });
+  return { ...repo, ...repo.at(".", { LH_HOME: join(repo.scratch, "data") }) };
 }
 
 test("there is a sample of today's format", () => assert.ok(readdirSync(SAMPLES).includes(String(FORMAT))));
@@ -60,7 +60,7 @@ test("format 1 opens whole", (t) => {
       .sort();
   assert.deepEqual(titles(), ["Amounts are cents", "My own shortcut"]);
   // From the shards alone, and then from the notes ref alone.
-  repo.write({ ".git/lh/memory/written.ndjson": "" });
+  for (const path of ["memory/written.ndjson", "cache"]) rmSync(join(repo.dir, ".git/lh", path), { recursive: true });
   assert.deepEqual(titles(), ["Amounts are cents", "My own shortcut"]);
   repo.git("rm", "-rq", ".agents/memory");
   repo.json(0, "memory", "sync");

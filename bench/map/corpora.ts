@@ -54,6 +54,7 @@ export const SIZES: Record<string, Part[]> = {
   large: [
     npm("@mui/icons-material@6.4.0", "", "src/icons"),
     npm("core-js@3.40.0", "", "src/core-js"),
+    npm("core-js-pure@3.30.0", "", "src/core-js-pure"),
     npm("date-fns@2.30.0", "", "src/date-fns"),
     npm("lodash@4.17.21", "", "src/lodash"),
     npm("fp-ts@2.16.9", "", "src/fp-ts"),

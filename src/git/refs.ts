@@ -90,10 +90,12 @@ export const OWN_IDENTITY = {
   GIT_COMMITTER_EMAIL: EMAIL,
 };
 
+let knowsUser: boolean | undefined;
+
 /** The user's own identity where git knows one. A fresh machine or a CI job has none, and still needs its commits. */
 export function identity(cwd: string): Record<string, string> {
-  if (["AUTHOR", "COMMITTER"].every((role) => tryGit(cwd, ["var", `GIT_${role}_IDENT`]).status === 0)) return {};
-  return OWN_IDENTITY;
+  knowsUser ??= ["AUTHOR", "COMMITTER"].every((role) => tryGit(cwd, ["var", `GIT_${role}_IDENT`]).status === 0);
+  return knowsUser ? {} : OWN_IDENTITY;
 }
 
 export function commitTree(cwd: string, tree: string, parents: readonly string[], message: string): string {

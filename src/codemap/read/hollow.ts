@@ -61,10 +61,10 @@ export function blocksOf(code: string, openings: RegExp, take: (block: Block) =>
 
 /** Makes an empty pair of brackets of each match, with every offset and line as it was. */
 export function blank(code: string, headings: RegExp): string {
-  return code.replace(
-    headings,
-    (text) => `(${text.slice(1, -1).replace(/[^\n]+/g, ({ length }) => " ".repeat(length))})`,
-  );
+  return code.replace(headings, (text) => {
+    const spaces = text.slice(1, -1).replace(/[^\n]+/g, ({ length }) => " ".repeat(length));
+    return text.startsWith("{") ? `{${spaces}}` : `(${spaces})`;
+  });
 }
 
 /** Leaves only the line breaks of those blocks. Round and square brackets keep a `_`, as they may not be empty. */

@@ -1,6 +1,7 @@
 // A block that these patterns miss is only parsed for nothing, so they take what is sure.
 import { type Block, hollow } from "../../read/hollow.js";
 import { lineBreaksIn } from "../../read/strip.js";
+import { withBareConstants } from "./constants.js";
 
 /** A function this long is a module in all but name, and a reader needs a way into it. */
 export const LINES_OF_A_CLOSURE = 120;
@@ -24,8 +25,10 @@ const PLAIN_OBJECT = /\{(?<=(?:(?<!\bexports\s*)=|[:(])\s*\{)(?=[^{}()]{200,}\}\
 const DATA = new RegExp(`${LIST.source}|${PLAIN_OBJECT.source}`, "g");
 const TAGGED_TEMPLATE = /"(?<=[\w)>\]]")\d+"/g;
 
-export const HEADINGS =
-  /[<(](?<=\bfunction [\w$]+.)[^;{}\n]*(?:\n(?=[\s)>])[^;{}\n]*){0,40}?[\w)\]>"](?<!=>)(?=;\n| ?\{\n*\}\n(?!\s*[),|&]))/g;
+const FUNCTION_HEADING =
+  /[<(](?<=\bfunction [\w$]+.)[^;{}\n]*(?:\n(?=[\s)>])[^;{}\n]*){0,40}?[\w)\]>"](?<!=>)(?=;\n| ?\{\n*\}\n(?!\s*[),|&]))/;
+const OVERLOADS = /\{(?<=: \{)(?=\n)(?<=\n(?:export )?const [\w$]+: \{)(?:\n[ \t][^\n]*|\n){1,1000}?\n\}(?= =)/;
+export const HEADINGS = new RegExp(`${FUNCTION_HEADING.source}|${OVERLOADS.source}`, "g");
 
 function follows(pattern: RegExp, code: string, at: number): boolean {
   pattern.lastIndex = at;
@@ -43,5 +46,5 @@ export function skeleton(stripped: string): string {
     follows(INTERFACE, code, open) && METHOD.test(code.slice(open, close));
   const hidesNothing = (block: Block): boolean =>
     !follows(WRAPPER, code, block.open) && !isClosure(block) && !hasMethods(block);
-  return hollow(hollow(code, BODY, hidesNothing), DATA).replace(TAGGED_TEMPLATE, "``");
+  return hollow(withBareConstants(hollow(code, BODY, hidesNothing)), DATA).replace(TAGGED_TEMPLATE, "``");
 }
