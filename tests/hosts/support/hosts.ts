@@ -1,8 +1,9 @@
 // The real host CLIs, cut off from this machine's environment and login.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { quote } from "shell-quote";
+import { writeAtomic } from "../../../src/core/files.ts";
 import { ROOT } from "../../support/project.ts";
 import { type Env, exec } from "./exec.ts";
 import { serve } from "./loopback.ts";
@@ -102,7 +103,11 @@ function commands(project, name: string, onEveryStart: string) {
   assert.ok(existsSync(cli), `${name} is not installed: run \`npx tsx scripts/install-hosts.ts\``);
   assert.ok(!find("lh", SYSTEM_PATH), `An lh in ${SYSTEM_PATH.join(" or ")} would hide the one under test`);
   const path = process.env.PATH.split(delimiter);
+  // Beside the host's own files, which the sandbox then shows wherever this checkout is, /tmp included.
+  const starter = join(INSTALLED, "node_modules", ".starters", name);
+  writeAtomic(starter, `#!/bin/sh\n${onEveryStart} exec ${quote([cli])} "$@"\n`, 0o755);
   const links = {
+    [name]: starter,
     node: process.execPath,
     npm: find("npm", path),
     git: find("git", path),
@@ -110,7 +115,6 @@ function commands(project, name: string, onEveryStart: string) {
   };
   mkdirSync(folder);
   for (const [command, target] of Object.entries(links)) symlinkSync(target, join(folder, command));
-  writeFileSync(join(folder, name), `#!/bin/sh\n${onEveryStart} exec ${quote([cli])} "$@"\n`, { mode: 0o755 });
   return folder;
 }
 
