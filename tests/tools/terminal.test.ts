@@ -25,26 +25,40 @@ async function terminal(t, files, shell = "bash --norc") {
   tmux("new-session", "-d", "-x", "140", "-y", "60", "env", `PATH=${PATH}`, ...shell.split(" "));
   const type = (...keys: string[]) => tmux("send-keys", ...keys);
   async function sees(wanted: RegExp, ...flags: string[]) {
-    const screen = () => tmux("capture-pane", "-p", ...flags);
-    for (let tries = 0; tries < 400 && !wanted.test(screen()); tries++) await sleep(50);
-    assert.match(screen(), wanted);
+    // The screen that matched is the one asserted on: a later look could find it redrawn.
+    let screen = "";
+    for (let tries = 0; tries < 400 && !wanted.test(screen); tries++) {
+      await sleep(50);
+      screen = tmux("capture-pane", "-p", ...flags);
+    }
+    assert.match(screen, wanted);
+  }
+  /** Runs a command on an empty screen, so that nothing from the last one is taken for its output. */
+  async function enter(command: string) {
+    await sees(/bash-[\d.]+[$#]\s*$/);
+    type("clear", "Enter");
+    await sees(/^bash.*[$#]\s*$/);
+    type(command, "Enter");
   }
   await sees(/\S/);
-  return { repo, type, sees };
+  return { repo, type, sees, enter };
 }
 
 test("the wizard recommends every answer, follows other ones, and asks nothing the second time", async (t) => {
-  const { repo, type, sees } = await terminal(t, { ...scripts({ test: "node --test", lint: "eslint ." }), ...ADD });
+  const { repo, type, sees, enter } = await terminal(t, {
+    ...scripts({ test: "node --test", lint: "eslint ." }),
+    ...ADD,
+  });
   repo.write({ "../bin/claude": "", "../home/.claude/settings.json": '{"enabledPlugins":{"lh@lean-harness":true}}' });
   chmodSync(join(repo.scratch, "bin", "claude"), 0o755);
 
-  type("lh init", "Enter");
+  await enter("lh init");
   await sees(/Found these checks.*\n.*◉ npm test\n.*◉ npm run lint/);
   type("C-c");
   await sees(/Stopped, with nothing written/);
   assert.equal(repo.git("status", "--porcelain", "--ignored"), "");
 
-  type("clear; lh init", "Enter");
+  await enter("lh init");
   for (const question of [
     /◉ npm run lint/,
     /◉ Claude Code \(has the plugin/,
@@ -58,10 +72,10 @@ test("the wizard recommends every answer, follows other ones, and asks nothing t
   await sees(/next: commit/);
   assert.equal(repo.git("status", "--porcelain", "-uall"), `?? ${CONFIG}`);
   assert.match(repo.read(".claude/settings.local.json"), /répo.lanes/);
-  type("clear; lh init", "Enter");
-  await sees(/^Checks.*\nunchanged: .agents.*\nnext/);
+  await enter("lh init");
+  await sees(/lh init\nChecks.*\nunchanged: .agents.*\nnext/);
 
-  type("clear; lh uninstall --repo; lh init", "Enter");
+  await enter("lh uninstall --repo; lh init");
   for (const [question, ...keys] of [
     [/◉ npm run lint/, "Down", "Space"],
     [/◉ Claude Code/, "Space"],
@@ -78,17 +92,17 @@ test("the wizard recommends every answer, follows other ones, and asks nothing t
 });
 
 test("with no checks found the wizard asks for one, and NO_COLOR takes the colour away", async (t) => {
-  const { repo, type, sees } = await terminal(t, { "a.txt": "" });
-  type("NO_COLOR=1 lh init", "Enter");
+  const { repo, type, sees, enter } = await terminal(t, { "a.txt": "" });
+  await enter("NO_COLOR=1 lh init");
   for (const [question, ...keys] of [[/Found no checks/, "true"], [/project commit/], [/pushes/], [/Context7/]]) {
     await sees(question);
     type(...keys, "Enter");
   }
   await sees(/next:/);
   assert.equal(JSON.parse(repo.read(CONFIG)).checks[0].run, "true");
-  type("NO_COLOR=1 lh doctor", "Enter");
+  await enter("NO_COLOR=1 lh doctor");
   await sees(/^(?!.*\[3\dm).*No faults/s, "-e");
-  type("lh doctor", "Enter");
+  await enter("lh doctor");
   await sees(/\[32mok/, "-e");
 });
 
