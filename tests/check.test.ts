@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { getEncoding } from "js-tiktoken";
@@ -270,4 +270,19 @@ test("a hundred failures are still a short answer", (t) => {
   const { stdout } = repo.lh("check");
   assert.match(stdout, /^fail: 100 findings[\s\S]*and \d+ more/);
   assert.ok(getEncoding("o200k_base").encode(stdout).length <= 300, stdout);
+});
+
+test("check results are kept for two weeks, and receipts for good", (t) => {
+  const repo = calc(t);
+  const { id } = repo.json(0, "check");
+  const cache = join(repo.dir, ".git", "lh", "cache");
+  const [old] = readdirSync(join(cache, "results")).map((name) => join(cache, "results", name));
+  const receipt = join(cache, "..", "receipts", `${id}.json`);
+  for (const path of [old, receipt, join(cache, "pruned")]) utimesSync(path, new Date(0), new Date(0));
+  repo.write(MUL);
+  repo.json(0, "check");
+  assert.deepEqual(
+    [existsSync(old), existsSync(receipt), readdirSync(join(cache, "results")).length > 0],
+    [false, true, true],
+  );
 });

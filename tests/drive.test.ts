@@ -245,3 +245,24 @@ test("a blocked lane that a person has mended is delivered", (t) => {
   repo.at(repo.json(0, "lane", "status", "--id", "task").path).write(MUL);
   assert.equal(repo.json(0, "drive", "--run", run).outcome, "done");
 });
+
+test("the same failures in another order are no progress", (t) => {
+  const lint = `node -e "console.log(require('fs').readFileSync('found.txt', 'utf8')); process.exit(1)"`;
+  const repo = calc(t, config({ checks: [{ name: "lint", run: lint, match: "^src/" }] }));
+  const found = ["src/a.js:1: one", "src/b.js:1: two", "src/c.js:1: three"];
+  const worker = script(
+    repo,
+    "shuffler",
+    `const found = ${JSON.stringify(found)};
+write({ "found.txt": [...found.slice(turn), ...found.slice(0, turn)].join("\\n") });`,
+  );
+  assert.match(repo.lh("drive", "Tidy", "--worker", worker.command).stdout, /no progress/);
+  assert.equal(worker.briefs().length, 3);
+});
+
+test("a worker's relative path that the lane lacks is named, with the path to give", (t) => {
+  const repo = calc(t, config({ limits: { attempts: 1 } }));
+  repo.write({ "mine.js": "" });
+  const { stdout } = repo.lh("drive", "Tidy", "--worker", "node mine.js");
+  assert.ok(stdout.includes(`which has no mine.js. Name it as ${join(repo.dir, "mine.js")}`), stdout);
+});

@@ -89,6 +89,24 @@ describe("the factory", { concurrency: true }, () => {
     assert.match(other.git("show", `${theirs}:src/by.txt`), /other.lanes/);
   });
 
+  test("a ticket that is edited after its runner was killed is begun again, from its new words", async (t) => {
+    const worker = `if (brief.includes("> first")) fs.writeFileSync(__filename + ".began", ""), setTimeout(() => {}, 2000);
+write({ "src/brief.txt": brief });`;
+    const { repo, forge, runner, lh, tip } = await onForge(t, localGitHub, { worker });
+    await forge.ticket("Tidy", "first", ["lh:fix"]);
+    const { child, result } = launch(runner, ["factory", "sweep"]);
+    while (!existsSync(join(repo.scratch, "scripts", "worker.cjs.began")) && child.exitCode === null) await sleep(50);
+    child.kill("SIGKILL");
+    await result;
+    await forge.edit(1, "second");
+    await lh(0, "factory", "sweep");
+    assert.match(repo.git("show", `${tip("lh/ticket-1")}:src/brief.txt`), /> second/);
+    assert.deepEqual(
+      repo.json(0, "run", "list").runs.map(({ status }) => status),
+      ["not-done", "done"],
+    );
+  });
+
   test("an agent never takes a ticket outside a sandbox, and faults name their cause", async (t) => {
     const settings = { sandbox: { enabled: false } };
     const { repo, forge, lh, runner } = await onForge(t, localGitHub, {

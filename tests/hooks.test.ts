@@ -205,3 +205,12 @@ test("a Copilot subagent's lh is told its session, also when no hook has to put 
   }).hookSpecificOutput;
   assert.match(updatedInput.command, /LH_SESSION=one; lh check$/);
 });
+
+test("a damaged run is no way past Stop, and troubles no other session", (t) => {
+  const chat = inChat(calc(t));
+  const { id } = chat.json(0, "run", "start", "--objective", "Tidy");
+  chat.write({ [`.git/lh/runs/${id}/run.json`]: "{" });
+  assert.match(hook(chat, "Stop").reason, /is not done.*run.json/);
+  assert.match(hook(chat, "Stop", { stop_hook_active: true }).systemMessage, /is not done/);
+  assert.equal(hook(chat, "Stop", { session_id: "two" }), undefined);
+});

@@ -112,6 +112,21 @@ test("a criterion needs a test that passes now and fails without the change", (t
   assert.deepEqual(lane.json(0, "check").criteria, [{ id: "AC1", met: true, test: "multiplies" }]);
 });
 
+test("a test that passes thanks to an earlier lane proves nothing, unless the plan gives it a lane of tests alone", (t) => {
+  const after = (scope: string[]) => [LANES[0], { ...LANES[1], scope, dependsOn: ["mul"] }];
+  const repo = specified(t, {}, after(LANES[1].scope));
+  const worktree = repo.at(approve(repo).path);
+  openLane(repo, "mul").write(MUL);
+  finish(repo, "mul");
+  const lane = openLane(repo, "sub");
+  lane.write({ "test/sub.test.js": MUL["test/mul.test.js"].replace("multiplies", "subtracts") });
+  const { newTests, ...refused } = lane.json(1, "check");
+  assert.match(messages(refused), /AC2 is not met: "subtracts" proves nothing/);
+  assert.equal(newTests[0].failedAtBase, false);
+  worktree.write(plan(after(["test/**", "README.md"])));
+  assert.equal(lane.json(0, "check").criteria[0].met, true);
+});
+
 test("a test that only needs the new name to exist proves no criterion", (t) => {
   const repo = specified(t);
   approve(repo);

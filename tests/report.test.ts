@@ -125,11 +125,13 @@ test("a planned run is reported, journalled and traced, and its markup stays tex
         type: request.headers["content-type"],
         spans: spansIn(await buffer(request)),
       });
-      response.writeHead(received.length > 2 ? 401 : 200).end();
+      response
+        .writeHead(received.length === 3 ? 401 : 200, received.length === 4 ? { "content-type": "text/html" } : {})
+        .end();
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     const send = () => started(repo, ["report", "--otlp", `http://127.0.0.1:${server.address().port}`]);
-    const [{ otlp }, , { error }] = [await send(), await send(), await send()];
+    const [{ otlp }, , { error }, page] = [await send(), await send(), await send(), await send()];
     server.close();
 
     const [{ path, type, spans }, again] = received;
@@ -145,6 +147,7 @@ test("a planned run is reported, journalled and traced, and its markup stays tex
     assert.equal(spans.filter(({ attributes }) => attributes["gen_ai.agent.name"] === "builder").length, 3);
     assert.equal(spans.find(({ name }) => name === "ask").attributes["gen_ai.usage.input_tokens"], "300");
     assert.match(error, /did not take the trace: 401/);
+    assert.match(page.error, /did not take the trace: it answered with a web page/);
   });
 });
 

@@ -7,7 +7,7 @@ import { readHome } from "../git/home.js";
 import { findRepo, openRepo, type Repo } from "../git/repo.js";
 import { hostShell, workerRole } from "../hosts/detect.js";
 import { hostHome } from "../hosts/homes.js";
-import { createProgram } from "./program.js";
+import { createProgram, typedName } from "./program.js";
 
 const ONLY_LOOKS = /^report| (?:show|list|status|replay)$/;
 
@@ -53,7 +53,7 @@ program.hook("preAction", async (_, command) => {
 
 /** A check that broke down still has a verdict. */
 function unjudged(): object {
-  return ran?.name() === "check" && ran.parent === program ? { verdict: "unjudged", findings: [] } : {};
+  return ran && typedName(ran) === "lh check" ? { verdict: "unjudged", findings: [] } : {};
 }
 
 async function fail(error: unknown): Promise<number> {
@@ -88,7 +88,7 @@ async function subjectOfFailure(): Promise<typeof subject> {
 
 function logCommand(): void {
   if (!repo || !ran || ran.opts().dryRun) return;
-  const name = ran.parent === program ? ran.name() : `${ran.parent?.name()} ${ran.name()}`;
+  const name = typedName(ran).replace("lh ", "");
   const exitCode = Number(process.exitCode ?? 0);
   const status = exitCode === 0 ? "ok" : "error";
   // A chat that only looks at a run does not make what it uses that run's cost.

@@ -49,7 +49,7 @@ const COMMANDS: Record<string, (program: Command, context: Context) => void> = {
   guide: addGuide,
 };
 
-function typedName(command: Command): string {
+export function typedName(command: Command): string {
   return command.parent ? `${typedName(command.parent)} ${command.name()}` : command.name();
 }
 

@@ -3,8 +3,9 @@
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
+import { bestEffort } from "../core/errors.js";
 import { listFolder } from "../core/files.js";
-import { bestEffort, NOTHING_PACKED, readPacked, toBytes, writePacked } from "../core/packed.js";
+import { NOTHING_PACKED, readPacked, toBytes, writePacked } from "../core/packed.js";
 import type { Repo } from "../git/repo.js";
 
 const ABANDONED_AFTER_MS = 600_000;

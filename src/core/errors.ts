@@ -27,3 +27,13 @@ export function systemHint(error: unknown): string {
   const isReadOnly = ["EROFS", "EACCES", "EPERM"].includes(code) || (code === "ENOENT" && syscall === "mkdir");
   return `${isReadOnly ? "That place is read-only or not yours. Change that" : "Fix that if you can"}, then run the command again`;
 }
+
+/** A sandbox may make git's folder read-only. That must not cost the answer. */
+export function bestEffort<T>(access: () => T): T | undefined {
+  try {
+    return access();
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 // The file format of a cache: named values behind a checksum. A cache that cannot be read or written costs only time.
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { errorCode } from "./errors.js";
+import { bestEffort } from "./errors.js";
 import { writeAtomic } from "./files.js";
 import { BUILD } from "./version.js";
 
@@ -15,16 +15,6 @@ export interface Packed {
 }
 
 export const NOTHING_PACKED: Packed = { positions: new Map(), valueOf: () => undefined };
-
-/** A sandbox may make git's folder read-only. That must not cost the answer. */
-export function bestEffort<T>(access: () => T): T | undefined {
-  try {
-    return access();
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    return undefined;
-  }
-}
 
 export function toBytes(value: ArrayBufferView | string): Uint8Array {
   return typeof value === "string"

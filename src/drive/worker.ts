@@ -1,14 +1,11 @@
 // Runs one agent, or the command that stands in for it, from a brief to its reply.
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
-import { parse } from "shell-quote";
+import { join } from "node:path";
 import { LhError } from "../core/errors.js";
-import { pathWithin, realPath, writeAtomic } from "../core/files.js";
+import { writeAtomic } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { packagePath } from "../core/package.js";
-import { findProgram, type ProcessResult, runProcess, withOnPath } from "../core/process.js";
+import { type ProcessResult, runProcess, withOnPath } from "../core/process.js";
 import { currentContainment, type Needs } from "../core/sandbox/containment.js";
 import { maskSecrets } from "../core/secrets.js";
 import { gist, oneLine } from "../core/text.js";
@@ -20,6 +17,7 @@ import { type Outage, readHostLine, startHeadless, statusIn, type Transcript } f
 import { hostHome } from "../hosts/homes.js";
 import type { Agent } from "../hosts/models.js";
 import { tokensOf } from "../hosts/usage/session.js";
+import { describeStrayPath, installOf, namedBy } from "./named-files.js";
 import { RELAY_VARIABLE, withRelay } from "./relay.js";
 import { logShiftEnd, logShiftStart } from "./shift-record.js";
 
@@ -61,7 +59,6 @@ export class HostOutage extends LhError {
 const LONGEST_REPLY = 1500;
 /** A host's event is one line of JSON, with the whole reply in it. */
 const LONGEST_EVENT = 4_000_000;
-const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh)$/;
 const READERS: readonly Agent[] = ["reviewer", "scout"];
 
 /** A worker command edits. It is never asked to judge or plan, because a codemod would only run again. */
@@ -71,34 +68,6 @@ function commandOf({ worker, reviewer }: Extract<Crew, { worker: string }>, agen
 
 export function hasWorkerFor(crew: Crew, agent: Agent): boolean {
   return "host" in crew || commandOf(crew, agent) !== undefined;
-}
-
-/** A program may be a link into a package, which it needs whole. */
-function installOf(name: string): string[] {
-  const program = findProgram(name);
-  return program === undefined ? [] : [/^.*?\/node_modules\//.exec(realPath(program))?.[0] ?? realPath(program)];
-}
-
-/** A command may read the files that it names, wherever they are, and a script the files beside it. */
-function namedBy(command: string, cwd: string): string[] {
-  const words = parse(command, process.env).filter((word) => typeof word === "string");
-  // What lies in the lane may be a link that a worker made.
-  const paths = words
-    .map((word) => resolve(cwd, word.replace(/^~\//, `${homedir()}/`)))
-    .filter((path) => pathWithin(cwd, path) === undefined);
-  const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  const isOwnFolder = (folder: string): boolean =>
-    !["/", "/tmp"].includes(folder) &&
-    !currentContainment()?.hidden.includes(realPath(folder)) &&
-    !basename(folder).startsWith(".");
-  return [
-    ...installOf(words[0] ?? ""),
-    ...files,
-    ...files
-      .filter((path) => SCRIPT.test(path))
-      .map(dirname)
-      .filter(isOwnFolder),
-  ];
 }
 
 function failureOf(
@@ -155,7 +124,8 @@ export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Pro
   const { session, totals } = transcript ?? {};
   const log = join(repo.state, "logs", `${run.id}-${lane ?? agent}-${randomHex(3)}.log`);
   writeAtomic(log, output);
-  const status = failureOf(result, transcript) === undefined ? "ok" : "error";
+  const fault = failureOf(result, transcript);
+  const status = fault === undefined ? "ok" : "error";
   const usage = logShiftEnd(repo, subject, place, { totals, status, duration_ms: ms, exit_code: exitCode, log });
 
   const neverStarted = exitCode !== 0 && !result.timedOut && session === undefined;
@@ -169,6 +139,7 @@ export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Pro
   const whole = maskSecrets(transcript ? (transcript.reply ?? "") : output).trim();
   const reply = whole.slice(-LONGEST_REPLY);
   const gaveUp = statusIn(whole) === "blocked";
-  const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : failureOf(result, transcript);
+  const stray = "worker" in crew ? describeStrayPath(commandOf(crew, agent) ?? "", job.dir) : "";
+  const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : fault && fault + stray;
   return { failure, gaveUp, reply, session, tokens: tokensOf(usage), dollars: usage.dollars, ms };
 }

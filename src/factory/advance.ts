@@ -13,7 +13,7 @@ import { labelOf, look, type Seen } from "./facts.js";
 import { branchOf, type Item, readItem } from "./items.js";
 import { holderOf, TicketLease } from "./lease.js";
 import { abandonEarlierRuns, crewFor, driveRound, isOutdated, type Round } from "./round.js";
-import { CAUTION, feedbackOf, taskOf } from "./task.js";
+import { feedbackOf, taskOf } from "./task.js";
 
 export interface Advanced {
   item?: Item;
@@ -46,7 +46,7 @@ function commentOn({ why = "", words }: Item): string {
 
 async function show({ factory: { forge }, lease }: Turn, { ticket }: Seen): Promise<void> {
   const { item } = lease;
-  if (ticket && item.state === "escalated") await forge.commentOnce(ticket.number, commentOn(item), commentOn(item));
+  if (ticket && item.state === "escalated") await forge.commentOnce(ticket.number, commentOn(item));
   const others = STATES.filter((state) => state !== item.state).map(labelOf);
   if (ticket) await forge.relabel(ticket, labelOf(item.state), others);
   lease.item = { ...lease.item, shown: item.state };
@@ -85,7 +85,7 @@ async function work(turn: Turn, seen: Seen, crew: Crew): Promise<void> {
   const { shipped } = round;
   const unproposed = {
     title: proposalTitle(shipped),
-    body: describeForReview(factory.repo, shipped, factory.cost).replace(`${CAUTION}\n`, ""),
+    body: describeForReview(factory.repo, shipped, factory.cost),
   };
   const revisions = lease.item.revisions + (before ? 1 : 0);
   const changes = { commit: shipped.commit, unproposed, failures, revisions, round: newRound(), lostRunners: 0 };

@@ -7,7 +7,7 @@ import type { Display } from "../drive/display.js";
 import type { DescribeCost } from "../flow/proposal.js";
 import { type Forge, isSameName, type Ticket } from "../forge/forge.js";
 import { logIn, openForge } from "../forge/open.js";
-import { type Branch, fetchDefaultBranch, usualRemote } from "../git/remote.js";
+import { type Branch, fetchDefaultBranch, listRemotes, usualRemote } from "../git/remote.js";
 import type { Repo } from "../git/repo.js";
 import { treeReader } from "../git/trees.js";
 import type { Remote } from "./items.js";
@@ -25,7 +25,7 @@ export interface Factory {
 
 /** The checkout's config only tells git which host the token is for, so that a private remote can be read at all. */
 export function openRemote(repo: Repo): Remote {
-  const name = usualRemote(repo.main);
+  const name = usualRemote(listRemotes(repo.main));
   if (name === undefined)
     throw new LhError("usage", "This repository has no origin", "Add the forge's with git remote add origin <url>");
   logIn(repo.main, name, readConfig(repo.root).factory.forge);

@@ -26,6 +26,7 @@ import { describeFinding } from "../gate/summary.js";
 import { isAncestor, mergeTrees } from "../git/refs.js";
 import { fetchCommits, fetchHistory } from "../git/remote.js";
 import { commitForPeople } from "../git/sign.js";
+import type { HostName } from "../hosts/detect.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import type { Factory } from "./factory.js";
 import type { Item } from "./items.js";
@@ -42,14 +43,15 @@ interface Job {
   task: string;
 }
 
+async function obstacleTo({ repo, configText }: Factory, host: HostName): Promise<string | undefined> {
+  if (!findProgram(host)) return `${host} is not on PATH`;
+  const fault = await sandboxFault(repo, configText);
+  return fault && `an agent takes a ticket only in a sandbox, and ${fault}`;
+}
+
 /** Throws when this machine cannot serve the route, which is no fault of the ticket's. */
-export async function crewFor({ repo, configText, display }: Factory, { label, host, worker }: Route): Promise<Crew> {
-  const fault = host && (findProgram(host) ? await sandboxFault(repo, configText) : undefined);
-  const obstacle = !host
-    ? undefined
-    : fault
-      ? `an agent takes a ticket only in a sandbox, and ${fault}`
-      : !findProgram(host) && `${host} is not on PATH`;
+export async function crewFor(factory: Factory, { label, host, worker }: Route): Promise<Crew> {
+  const obstacle = host && (await obstacleTo(factory, host));
   if (host && !obstacle) return { host };
   if (worker === undefined)
     throw new LhError(
@@ -57,7 +59,7 @@ export async function crewFor({ repo, configText, display }: Factory, { label, h
       `The route ${label} cannot run here: ${obstacle}`,
       "To see how to put that right, run lh doctor",
     );
-  if (obstacle) display.say(`${obstacle}, so the route's command runs`);
+  if (obstacle) factory.display.say(`${obstacle}, so the route's command runs`);
   return { worker };
 }
 
@@ -69,10 +71,8 @@ const runIdOf = ({ ticket, round }: Item): string => `ticket-${ticket}-${round}`
 export async function abandonEarlierRuns({ repo }: Factory, item: Item): Promise<void> {
   const isKept = (id: string): boolean =>
     id === runIdOf(item) && (item.state === "working" || item.state === "escalated");
-  const isItems = (id: string): boolean => new RegExp(`^ticket-${item.ticket}-[\\da-f]{8}$`).test(id);
-  for (const run of openRuns(repo).filter(
-    ({ id }) => isItems(id) && !isKept(id) && !isLocked(repo.state, `drive-${id}`),
-  )) {
+  const own = openRuns(repo).filter((run) => run.kind === "task" && run.ticket === item.ticket);
+  for (const run of own.filter(({ id }) => !isKept(id) && !isLocked(repo.state, `drive-${id}`))) {
     for (const lane of listLanes(repo, run.id))
       if (laneStatus(laneFacts(repo, lane)) === "open") await dropLane(repo, lane, true);
     await endRun(repo, run, { status: "abandoned", summary: "The ticket went on without it" });
@@ -103,7 +103,14 @@ function baseOf({ remote: { cwd, name }, trunk }: Factory, { commit }: Item): st
 function runFor(factory: Factory, item: Item, { ticket, route: { scope, limits }, task }: Job): TaskRun {
   const known = findRun(factory.repo, runIdOf(item));
   if (known?.kind === "task") return known;
-  const request = { id: runIdOf(item), objective: task, base: baseOf(factory, item), scope, limits };
+  const request = {
+    id: runIdOf(item),
+    objective: task,
+    base: baseOf(factory, item),
+    scope,
+    limits,
+    ticket: item.ticket,
+  };
   return startTaskRun(factory.repo, request, !item.commit && ASKS_FOR_A_FIX.test(ticket.title));
 }
 

@@ -1,11 +1,11 @@
 // Brings the open runs and lanes along when their repository has been moved or copied.
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { pathWithin, readText } from "../core/files.js";
+import { bestEffort } from "../core/errors.js";
+import { pathWithin } from "../core/files.js";
 import { withLock } from "../core/lock.js";
-import { bestEffort } from "../core/packed.js";
 import { type Home, readHome, writeHome } from "../git/home.js";
-import type { Repo } from "../git/repo.js";
+import { gitDirOf, type Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { listLeases } from "../lanes/leases.js";
 import { laneKey, readLane, rewriteLane } from "../lanes/store.js";
@@ -16,11 +16,12 @@ import { openRuns, saveRun } from "./runs.js";
 function findWorktree(repo: Repo, old: Home, path: string): string {
   const isCopy = existsSync(old.state);
   const usual = join(lanesFolder(repo), basename(path));
-  const adminOf = (folder: string): string | undefined =>
-    /^gitdir: (.+)/.exec(bestEffort(() => readText(join(folder, ".git"))) ?? "")?.[1];
+  const adminOf = (folder: string): string | undefined => bestEffort(() => gitDirOf(folder));
   const isOurs = (folder: string): boolean => {
     const admin = adminOf(folder);
-    return admin !== undefined && [old, repo].some(({ state }) => pathWithin(dirname(state), admin) !== undefined);
+    // A repository of its own is no worktree.
+    if (admin === undefined || admin === join(folder, ".git")) return false;
+    return [old, repo].some(({ state }) => pathWithin(dirname(state), admin) !== undefined);
   };
   const found = [usual, resolve(repo.main, relative(old.main, path)), path]
     .filter((one) => !isCopy || one !== path)

@@ -34,6 +34,8 @@ export interface TaskRun extends RunBasics {
   kind: "task";
   branch: string;
   mustTurnGreen: boolean;
+  /** Of a factory's run, whose objective is in a stranger's words. */
+  ticket?: number;
 }
 
 export interface PlannedRun extends RunBasics {
@@ -98,17 +100,21 @@ export function runOf(repo: Repo, lane: Pick<Lane, "run">): Run | undefined {
   return lane.run === undefined ? undefined : readRun(repo, lane.run);
 }
 
-function runsIn(repo: Repo, folder: string): Run[] {
-  const runs = listFolder(join(repo.state, folder)).flatMap((id) => findRun(repo, id) ?? []);
+function runsCalled(repo: Repo, ids: readonly string[]): Run[] {
+  const runs = ids.flatMap((id) => findRun(repo, id) ?? []);
   return runs.sort((one, other) => one.startedAt.localeCompare(other.startedAt));
 }
 
 export function allRuns(repo: Repo): Run[] {
-  return runsIn(repo, "runs");
+  return runsCalled(repo, listFolder(join(repo.state, "runs")));
+}
+
+function openIds(repo: Repo): string[] {
+  return listFolder(join(repo.state, "open")).filter((id) => endOf(repo, { id }) === undefined);
 }
 
 export function openRuns(repo: Repo): Run[] {
-  return runsIn(repo, "open").filter((run) => endOf(repo, run) === undefined);
+  return runsCalled(repo, openIds(repo));
 }
 
 export function runFacts(repo: Repo, { id }: Pick<Run, "id">): Stamped<RunFact>[] {
@@ -120,7 +126,7 @@ export function recordRunFact(repo: Repo, { id }: Run, fact: RunFact): void {
   if (fact.type === "end") rmSync(join(repo.state, "open", id), { force: true });
 }
 
-export function endOf(repo: Repo, run: Run): Extract<RunFact, { type: "end" }> | undefined {
+export function endOf(repo: Repo, run: Pick<Run, "id">): Extract<RunFact, { type: "end" }> | undefined {
   return lastFact(runFacts(repo, run), "end");
 }
 
@@ -129,7 +135,7 @@ export function assertOpen(repo: Repo, run: Run): void {
     throw new LhError("usage", `Run ${run.id} has ended`, `To see how, run lh run show --run ${run.id}`);
 }
 
-export function hasSession(repo: Repo, run: Run, session: string | undefined): boolean {
+export function hasSession(repo: Repo, run: Pick<Run, "id">, session: string | undefined): boolean {
   return factsOf(runFacts(repo, run), "session").some((fact) => fact.session === session);
 }
 
@@ -138,6 +144,10 @@ export function joinRun(repo: Repo, run: Run, session: string | undefined): void
   if (session && !hasSession(repo, run, session)) recordRunFact(repo, run, { type: "session", session });
 }
 
+export function sessionRunIds(repo: Repo, session: string | undefined): string[] {
+  return session ? openIds(repo).filter((id) => hasSession(repo, { id }, session)) : [];
+}
+
 export function sessionRuns(repo: Repo, session: string | undefined): Run[] {
-  return session ? openRuns(repo).filter((run) => hasSession(repo, run, session)) : [];
+  return runsCalled(repo, sessionRunIds(repo, session));
 }

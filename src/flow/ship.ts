@@ -11,6 +11,7 @@ import {
   type Branch,
   fetchCommits,
   fetchDefaultBranch,
+  listRemotes,
   pushRefs,
   remoteRefs,
   unreachable,
@@ -34,13 +35,21 @@ export interface Shipped {
   caveat?: string;
 }
 
-function runToShip(repo: Repo, named: string | undefined): PlannedRun | TaskRun {
-  const hasBranch = ({ kind }: Run): boolean => kind !== "fast";
+function likeliestRun(repo: Repo): Run | undefined {
   const last = allRuns(repo).at(-1);
-  const run =
-    impliedRun(repo, named) ?? (last && endOf(repo, last) ? last : (onlyOne(openRuns(repo).filter(hasBranch)) ?? last));
+  return last && endOf(repo, last) ? last : (onlyOne(openRuns(repo).filter(({ kind }) => kind !== "fast")) ?? last);
+}
+
+function runToShip(repo: Repo, named: string | undefined): PlannedRun | TaskRun {
+  const run = impliedRun(repo, named) ?? likeliestRun(repo);
   if (run === undefined)
     throw new LhError("usage", "There has been no run yet", 'To make a branch, run lh drive "<task>"');
+  if (run.kind === "task" && run.ticket !== undefined)
+    throw new LhError(
+      "usage",
+      `Run ${run.id} is ticket ${run.ticket}'s, whose one draft the factory opens`,
+      `Run lh factory start ${run.ticket}, or name another run with --run`,
+    );
   if (run.kind !== "fast") return run;
   throw new LhError(
     "usage",
@@ -67,7 +76,7 @@ export async function ship(
 ): Promise<Shipped> {
   requirePerson(repo);
   const run = runToShip(repo, named);
-  const remote = usualRemote(repo.main) ?? null;
+  const remote = usualRemote(listRemotes(repo.main)) ?? null;
   const config = parseConfig(run.config).factory.forge ?? readConfig(repo.root).factory.forge;
   const login = remote === null ? undefined : logIn(repo.main, remote, config);
   const shipped = await shippable(repo, run);

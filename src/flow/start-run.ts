@@ -41,6 +41,7 @@ export interface RunRequest {
   id?: string;
   base?: string;
   limits?: TighterLimits;
+  ticket?: number;
 }
 
 const LONGEST_OBJECTIVE = 100_000;
@@ -116,7 +117,11 @@ export function snapshotCommit(checkout: string): string {
 export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boolean): TaskRun {
   const run = basics(repo, request, request.base ?? headCommit(repo.root));
   lanesFolder(repo);
-  return open(repo, { ...run, kind: "task", branch: `lh/${run.id}`, mustTurnGreen }, request.session);
+  return open(
+    repo,
+    { ...run, kind: "task", branch: `lh/${run.id}`, mustTurnGreen, ticket: request.ticket },
+    request.session,
+  );
 }
 
 /** What a session broke and gave up on must not become an old failure by its starting again. */

@@ -2,6 +2,7 @@
 import { readConfigText } from "../core/config.js";
 import { lastFact } from "../core/ledger.js";
 import { CONFIG_PATH } from "../core/paths.js";
+import { isProse, isTestFile } from "../gate/test-files.js";
 import type { Case, Scope } from "../gate/types.js";
 import { ciBase } from "../git/ci-base.js";
 import { ciEvent } from "../git/ci-event.js";
@@ -66,6 +67,11 @@ function testCriteria(criteria: readonly Criterion[]): Case["criteria"] {
   return criteria.flatMap(({ id, test }) => (test === undefined ? [] : { id, test }));
 }
 
+/** Such a lane proves what earlier lanes built. Its plan says so, and a builder cannot by leaving its code out. */
+function writesOnlyTests({ scope }: Lane): boolean {
+  return scope.length > 0 && scope.every((glob) => glob.startsWith("!") || isTestFile(glob) || isProse(glob));
+}
+
 /** A folder's files, against the commit that they are judged from. */
 type Reading = Pick<Case, "base" | "tree" | "unseen"> & Pick<Work, "changes">;
 
@@ -81,7 +87,7 @@ function workIn(
   earlierPatches: readonly string[] = [],
 ): Work {
   const { base, tree, unseen, changes } = reading;
-  const { origin = base, pinnedConfig, deliversTree = false } = particulars;
+  const { origin = base, redAt = base, pinnedConfig, deliversTree = false } = particulars;
   const { scopes = [], criteria = [], fixes = [], mustTurnGreen = false, conflicts = [] } = particulars;
   const patch = patchId(changes);
   const holds = approvedHolds(repo, [patch, ...earlierPatches]);
@@ -93,6 +99,7 @@ function workIn(
       tree,
       base,
       origin,
+      redAt,
       pinnedConfig,
       scopes,
       criteria,
@@ -119,6 +126,7 @@ export function laneWork(repo: Repo, assignment: Assignment, tip?: string): Work
     : read();
   const work = workIn(repo, lane.path, reading, {
     origin: run?.base,
+    redAt: run && (writesOnlyTests(lane) ? run.base : lane.base),
     pinnedConfig: lane.config,
     scopes: laneScopes(assignment),
     criteria: testCriteria(criteria),

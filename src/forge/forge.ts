@@ -140,9 +140,8 @@ export class Forge {
         .catch(unless(404));
   }
 
-  /** `occasion` tells this comment from others. */
-  async commentOnce(number: number, occasion: string, text: string): Promise<void> {
-    const mark = `<!-- lh:${digest(occasion)} -->`;
+  async commentOnce(number: number, text: string): Promise<void> {
+    const mark = `<!-- lh:${digest(text)} -->`;
     const comments = await this.api.list<{ body?: string }>(`/issues/${number}/comments`);
     if (comments.some(({ body }) => body?.includes(mark))) return;
     // A server error may have come after the comment was made, so a retry has to look again first.

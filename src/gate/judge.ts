@@ -9,6 +9,7 @@ import { tryChain } from "./chain.js";
 import { conflictFindings, scopeFindings, unseenFindings } from "./file-findings.js";
 import { NO_CHECKS, verdictOf, worstFirst } from "./findings.js";
 import { type FindShared, resolvePolicy } from "./policy.js";
+import { pruneCaches } from "./prune.js";
 import { receiptId, saveReceipt } from "./receipts.js";
 import { keepResult, resultAt } from "./results.js";
 import { judgeStructure } from "./structure.js";
@@ -169,5 +170,6 @@ export async function judge(repo: Repo, judged: Case, options: JudgeOptions): Pr
     notes: [...found.notes, ...approved],
   };
   saveReceipt(repo, receipt, judged);
+  pruneCaches(repo);
   return receipt;
 }

@@ -1,6 +1,7 @@
 // What the tests must show, beyond not getting worse.
 import type { Change } from "../git/trees.js";
 import { pairTests, titleOf } from "./pairing.js";
+import { isProse } from "./test-files.js";
 import type { Case, Finding, Receipt, TestResult } from "./types.js";
 
 const NO_NAMES = "no check reported test names ";
@@ -85,14 +86,12 @@ export function judgeCriteria(
   return { criteria: judged.map(({ id, test }) => ({ id, met: test !== undefined, test })), findings: unmet };
 }
 
-const PROSE = /\.(?:md|mdx|txt|rst)$/i;
-
 export function unprovedFix(
   stillRed: readonly string[],
   green: readonly TestResult[],
   changes: readonly Change[],
 ): Finding[] {
-  if (stillRed.length === 0 || green.length > 0 || changes.every(({ path }) => PROSE.test(path))) return [];
+  if (stillRed.length === 0 || green.length > 0 || changes.every(({ path }) => isProse(path))) return [];
   const message = `"${stillRed[0]}" still fails and no test has turned green: fix it, or add a test that proves your fix`;
   return [{ verdict: "fail", rule: "unproved-fix", message }];
 }

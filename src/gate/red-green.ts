@@ -7,11 +7,11 @@ import { findTestChanges, withTestsOf } from "./test-changes.js";
 import type { TestResult } from "./types.js";
 import { formFinder, isSameText } from "./weakening/forms.js";
 
-/** Red, then green: the tests that pass now, and do not when they are laid over the code as it was at `origin`. */
-export async function provingTests(evidence: Evidence, origin: string): Promise<TestResult[]> {
+/** Red, then green: the tests that pass now, and do not when they are laid over the code as it was at `redAt`. */
+export async function provingTests(evidence: Evidence, redAt: string): Promise<TestResult[]> {
   const { court, now } = evidence;
   const { dir } = court.bench;
-  const tree = treeOf(dir, origin);
+  const tree = treeOf(dir, redAt);
   const changes =
     tree === court.baseTree
       ? evidence.changes

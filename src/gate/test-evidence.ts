@@ -37,7 +37,7 @@ export async function judgeTestEvidence(
   const fresh = isGreen && trials.some((trial) => trial.before) ? pairTests(before, now).added.filter(isTelling) : [];
   const needsProof =
     fresh.length > 0 || judged.criteria.some(({ test }) => named(now, test).some(({ status }) => status === "pass"));
-  const proving = needsProof ? (await provingTests(evidence, judged.origin)).filter(isTelling) : [];
+  const proving = needsProof ? (await provingTests(evidence, judged.redAt)).filter(isTelling) : [];
   const proof = judgeCriteria(judged.criteria, now, proving);
   const failedAtBase = new Set(proving);
   const mended = pairTests(before, now)

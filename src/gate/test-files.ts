@@ -6,3 +6,7 @@ const TEST_NAME =
 export function isTestFile(path: string): boolean {
   return !path.startsWith(".agents/") && (TEST_FOLDER.test(path) || TEST_NAME.test(path));
 }
+
+export function isProse(path: string): boolean {
+  return /\.(?:md|mdx|txt|rst)$/i.test(path);
+}

@@ -20,8 +20,10 @@ export interface Case {
   pinnedConfig?: string;
   scopes: readonly Scope[];
   criteria: readonly { id: string; test: string }[];
-  /** Where a criterion's test must not pass: the start of the whole run. */
+  /** The commit that the whole run started from, which no worker wrote. */
   origin: string;
+  /** The code that a test must fail on to prove anything. */
+  redAt: string;
   /** Tests that must pass, unedited, even though they failed at the base. */
   fixes: readonly string[];
   /** Old failures are excused only if some test has turned green. */

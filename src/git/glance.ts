@@ -1,9 +1,9 @@
 // Reading a worktree takes git six commands. Whether it is still as it was last read takes one.
 import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { bestEffort } from "../core/errors.js";
 import { readBytes } from "../core/files.js";
 import { digest } from "../core/hash.js";
-import { bestEffort } from "../core/packed.js";
 import { readCached, writeRecord } from "../core/records.js";
 import { gitFields } from "./git.js";
 import { openRepo } from "./repo.js";

@@ -1,8 +1,7 @@
 // The user's own git hooks. lh's git commands run none, so the one that guards a push is run apart.
 import { accessSync, constants } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { LhError } from "../core/errors.js";
-import { bestEffort } from "../core/packed.js";
+import { bestEffort, LhError } from "../core/errors.js";
 import { runProcess } from "../core/process.js";
 import { gist } from "../core/text.js";
 import { git, gitFields } from "./git.js";

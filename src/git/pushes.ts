@@ -1,6 +1,6 @@
 // What a push adds to a remote, from the lines that git gives a pre-push hook.
 import { git } from "./git.js";
-import { ask, findCommit, isAncestor } from "./refs.js";
+import { ask, findCommit, isAncestor, TRUNK_NAMES } from "./refs.js";
 
 export interface Push {
   /** The ref on the remote. */
@@ -9,8 +9,6 @@ export interface Push {
   /** What the remote has there now, if this clone knows that commit. */
   replaces?: string;
 }
-
-const TRUNKS = ["HEAD", "main", "master", "trunk"];
 
 /** Deletions, tags and notes put no new code on a branch, and are left out. */
 export function parsePushes(cwd: string, input: string): Push[] {
@@ -38,7 +36,9 @@ function newestPublished(cwd: string, commit: string): string | undefined {
  * remote's default branch. None for the first push of a history, which has no earlier judge to weaken.
  */
 export function pushBases(cwd: string, remote: string, { ref, commit, replaces }: Push): string[] {
-  const trunks = [remote, "origin"].flatMap((name) => TRUNKS.map((trunk) => `refs/remotes/${name}/${trunk}`));
+  const trunks = [remote, "origin"].flatMap((name) =>
+    ["HEAD", ...TRUNK_NAMES].map((trunk) => `refs/remotes/${name}/${trunk}`),
+  );
   const fromTrunk = forkFromFirst(cwd, commit, trunks);
   const fromBranch = replaces ? ask(cwd, ["merge-base", commit, replaces]) : newestPublished(cwd, commit);
   if (fromTrunk && fromBranch) {
@@ -47,7 +47,7 @@ export function pushBases(cwd: string, remote: string, { ref, commit, replaces }
   }
   const published = fromTrunk ?? fromBranch;
   if (published) return [published];
-  const localTrunks = TRUNKS.map((trunk) => `refs/heads/${trunk}`).filter((trunk) => trunk !== ref);
+  const localTrunks = TRUNK_NAMES.map((trunk) => `refs/heads/${trunk}`).filter((trunk) => trunk !== ref);
   const local = forkFromFirst(cwd, commit, localTrunks);
   return local && local !== commit ? [local] : [];
 }

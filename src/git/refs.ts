@@ -52,14 +52,13 @@ export function forkFrom(cwd: string, ref: string, head = "HEAD"): string {
   return ask(cwd, ["merge-base", given, head]) ?? given;
 }
 
+/** What a default branch is usually called, where the remote has not said. */
+export const TRUNK_NAMES = ["main", "master", "trunk"];
+
 const TRUNKS = [
-  "remotes/origin/HEAD",
-  "heads/main",
-  "heads/master",
-  "remotes/origin/main",
-  "remotes/origin/master",
-  "heads/trunk",
-].map((name) => `refs/${name}`);
+  "refs/remotes/origin/HEAD",
+  ...["refs/heads", "refs/remotes/origin"].flatMap((place) => TRUNK_NAMES.map((name) => `${place}/${name}`)),
+];
 
 /** Where work outside any run began: the fork from the default branch; on that branch, from its upstream; else HEAD. */
 export function forkPoint(cwd: string): string {

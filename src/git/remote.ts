@@ -4,7 +4,14 @@ import { oneLine } from "../core/text.js";
 import { type GitResult, git, tryGit } from "./git.js";
 import { isShallow } from "./refs.js";
 
-const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+export const FETCH = [
+  "fetch",
+  "--quiet",
+  "--no-tags",
+  "--no-write-fetch-head",
+  "--no-recurse-submodules",
+  "--no-auto-gc",
+];
 
 let login: Record<string, string> = {};
 
@@ -40,9 +47,12 @@ function askRemote(cwd: string, remote: string, command: readonly string[], refs
   return result.stdout.toString();
 }
 
+export function listRemotes(cwd: string): string[] {
+  return git(cwd, ["remote"]).split("\n").filter(Boolean);
+}
+
 /** origin, or else the only one. */
-export function usualRemote(cwd: string): string | undefined {
-  const remotes = git(cwd, ["remote"]).split("\n").filter(Boolean);
+export function usualRemote(remotes: readonly string[]): string | undefined {
   return remotes.length === 1 ? remotes[0] : remotes.find((name) => name === "origin");
 }
 

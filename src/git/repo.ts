@@ -54,7 +54,8 @@ export function operationIn(dir: string): string | undefined {
   )?.[1];
 }
 
-function gitDirOf(root: string): string | undefined {
+/** A worktree's own git folder, even one that has gone. */
+export function gitDirOf(root: string): string | undefined {
   const dotGit = join(root, ".git");
   const entry = statSync(dotGit, { throwIfNoEntry: false });
   if (entry === undefined) return undefined;

@@ -3,10 +3,10 @@
 import { readFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { settleEngine } from "../core/engine.js";
-import { errorMessage } from "../core/errors.js";
+import { bestEffort, errorMessage } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
 import { isKnownChat, noteTranscript } from "../flow/chats.js";
-import { sessionRuns } from "../flow/runs.js";
+import { sessionRunIds } from "../flow/runs.js";
 import { findRepo, type Repo } from "../git/repo.js";
 import {
   agentOf,
@@ -28,15 +28,16 @@ async function guardStop(event: string, repo: Repo, payload: HookPayload): Promi
   }
   // Copilot sends Stop for each subagent too, and Claude Code sends it while subagents work in the background.
   const waiting = payload.background_tasks?.some(({ type, status }) => type === "subagent" && status === "running");
-  const runs = payload.agent_id || waiting ? [] : sessionRuns(repo, sessionOf(payload));
-  return runs.length > 0 ? (await import("./stop.js")).guardSessionStop(repo, runs) : undefined;
+  const runs = payload.agent_id || waiting ? [] : sessionRunIds(repo, sessionOf(payload));
+  return runs.length > 0 ? (await import("./stop.js")).guardSessionStop(repo, runs, payload) : undefined;
 }
 
 /** Only for a session that has worked on a run. Its transcript may be large, so it is read once, at the end. */
 async function keepUsage(event: string, repo: Repo, payload: HookPayload): Promise<void> {
   const session = sessionOf(payload);
   if (!session || payload.agent_id || !isKnownChat(repo, session)) return;
-  if (payload.transcript_path) noteTranscript(repo, session, payload.transcript_path);
+  const transcript = payload.transcript_path;
+  if (transcript) bestEffort(() => noteTranscript(repo, session, transcript));
   if (event === "SessionEnd") (await import("./session-end.js")).chatUsage(repo, session);
 }
 
@@ -69,7 +70,7 @@ async function main(event: string): Promise<void> {
   const { decision, permissionDecision } = reply as Record<string, string | undefined>;
   if (repo === undefined || (shellCommandOf(payload) !== undefined && !permissionDecision)) return;
   const session = sessionOf(payload);
-  const run = sessionRuns(repo, session).at(-1)?.id;
+  const run = sessionRunIds(repo, session).at(-1);
   logEvent(repo.state, {
     type: "hook",
     name: event,

@@ -4,7 +4,7 @@ import { errorMessage } from "../core/errors.js";
 import { factsOf, factsSince } from "../core/ledger.js";
 import { lines } from "../core/text.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
-import { endOf, type Run, recordRunFact, runFacts, runOf } from "../flow/runs.js";
+import { endOf, type Run, readRun, recordRunFact, runFacts, runOf } from "../flow/runs.js";
 import { describeSteps, flags, nextLaneStep, nextSteps, type Step } from "../flow/steps.js";
 import { assignmentOf, fastWork, laneWork, mergesOf } from "../flow/work.js";
 import { findReceipt } from "../gate/receipts.js";
@@ -26,7 +26,8 @@ function stepsOrFault(repo: Repo, run: Run): Step[] {
   }
 }
 
-async function ruleOn(repo: Repo, run: Run): Promise<Ruling> {
+async function ruleOn(repo: Repo, id: string): Promise<Ruling> {
+  const run = readRun(repo, id);
   const steps = stepsOrFault(repo, run);
   const end = async (status?: string): Promise<Ruling> => ({
     notice: describeEnding(repo, run, await endRun(repo, run, { status })),
@@ -57,10 +58,16 @@ async function ruleOn(repo: Repo, run: Run): Promise<Ruling> {
   };
 }
 
-export async function guardSessionStop(repo: Repo, runs: readonly Run[]): Promise<HookReply> {
+/** With records that cannot be read or written, refusals cannot be counted, so there is only one. */
+function ruleOnFault(id: string, error: unknown, { stop_hook_active }: HookPayload): Ruling {
+  const notice = `Run ${id} is not done, as lh cannot judge it: ${errorMessage(error)}`;
+  return stop_hook_active ? { notice } : { refusal: `lh: ${notice}\nPut that right, or tell the user.` };
+}
+
+export async function guardSessionStop(repo: Repo, runs: readonly string[], payload: HookPayload): Promise<HookReply> {
   const notices: string[] = [];
-  for (const run of runs) {
-    const ruling = await ruleOn(repo, run);
+  for (const id of runs) {
+    const ruling = await ruleOn(repo, id).catch((error: unknown) => ruleOnFault(id, error, payload));
     if (ruling && "refusal" in ruling) return refuseStop(ruling.refusal);
     if (ruling) notices.push(`lh: ${ruling.notice}`);
   }

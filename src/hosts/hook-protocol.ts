@@ -14,6 +14,8 @@ export interface HookPayload {
   tool_name?: string;
   tool_input?: string | { command?: string; file_path?: string; notebook_path?: string; path?: string };
   last_assistant_message?: string;
+  /** The last stop was refused. */
+  stop_hook_active?: boolean;
   background_tasks?: { type?: string; status?: string }[];
 }
 

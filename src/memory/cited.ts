@@ -1,10 +1,9 @@
 // The files that a note cites, and whether they have changed since.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { LhError } from "../core/errors.js";
+import { bestEffort, LhError } from "../core/errors.js";
 import { pathWithin, realPath } from "../core/files.js";
 import { remembered } from "../core/once.js";
-import { bestEffort } from "../core/packed.js";
 import { findRepo, type Repo } from "../git/repo.js";
 import type { Note } from "./record.js";
 

@@ -1,10 +1,9 @@
 // The personal store: outside the repository, and never read by sync, export or a worker.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { LhError } from "../core/errors.js";
+import { bestEffort, LhError } from "../core/errors.js";
 import { pathWithin, realPath } from "../core/files.js";
 import { digest } from "../core/hash.js";
-import { bestEffort } from "../core/packed.js";
 import { readCached, writeRecord } from "../core/records.js";
 import { ask } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";

@@ -10,7 +10,7 @@ import { appendLines } from "../core/records.js";
 import { gist, listSome } from "../core/text.js";
 import { type GitResult, git } from "../git/git.js";
 import { commitTree, findCommit } from "../git/refs.js";
-import { pushRefs, tryRemote } from "../git/remote.js";
+import { FETCH, listRemotes, pushRefs, tryRemote, usualRemote } from "../git/remote.js";
 import type { Repo } from "../git/repo.js";
 import { blobTexts, listBlobs, withScratchIndex } from "../git/trees.js";
 import { secretInRecord } from "./draft.js";
@@ -34,8 +34,8 @@ export interface Synced {
 type Lines = Map<string, { line: string; record: MemoryRecord }>;
 
 function chooseRemote(repo: Repo, wanted: string | undefined): string {
-  const remotes = git(repo.root, ["remote"]).split("\n").filter(Boolean);
-  const usual = [lastSync(repo)?.remote, "origin", remotes.length === 1 && remotes[0]];
+  const remotes = listRemotes(repo.root);
+  const usual = [lastSync(repo)?.remote, usualRemote(remotes)];
   const remote = (wanted === undefined ? usual : [wanted]).find((name) => name && remotes.includes(name));
   if (remote) return remote;
   throw remotes.length === 0
@@ -55,19 +55,9 @@ function unreachable(verb: string, remote: string, { stderr }: GitResult): LhErr
 function fetchTip(repo: Repo, remote: string): string | undefined {
   // Only sync writes this ref, under its lock, so a lock on it is a killed one's.
   rmSync(join(dirname(repo.state), `${NOTES_REF}.lock`), { force: true });
-  const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   // A pattern, because a remote with no notes yet is no error.
   const refspec = `+${NOTES_REF}*:${NOTES_REF}*`;
-  const result = tryRemote(repo.root, [
-    "fetch",
-    ...quietly,
-    "--prune",
-    "--no-filter",
-    "--refmap=",
-    "--",
-    remote,
-    refspec,
-  ]);
+  const result = tryRemote(repo.root, [...FETCH, "--prune", "--no-filter", "--refmap=", "--", remote, refspec]);
   if (result.status !== 0 && result.stderr !== "") throw unreachable("fetch from", remote, result);
   return findCommit(repo.root, NOTES_REF);
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { bestEffort } from "../core/errors.js";
 import { factsOf, lastFact } from "../core/ledger.js";
-import { bestEffort } from "../core/packed.js";
 import { readCached, writeRecord } from "../core/records.js";
 import { chatFacts, chatFolder } from "../flow/chats.js";
 import type { Repo } from "../git/repo.js";

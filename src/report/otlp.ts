@@ -1,4 +1,6 @@
 // A run as one trace. Tokens are on the spans of calls alone, so that a receiver which adds them up counts them once.
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import type { IncomingMessage } from "node:http";
 import { type Attributes, type Context, ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { resourceFromAttributes } from "@opentelemetry/resources";
@@ -93,16 +95,28 @@ function spansOf({ run, ledger, activities, start, end }: RunRecord): ReadableSp
   return spans;
 }
 
+const RESPONSES = "http.client.response.finish";
+
+/** The library takes any 200 for success, such as a sign-in page, or a viewer's that answers every path. */
+async function send(exporter: OTLPTraceExporter, spans: ReadableSpan[]): Promise<string | undefined> {
+  let isPage = false;
+  const listen = (message: unknown): void => {
+    isPage = /^text\/html/i.test((message as { response: IncomingMessage }).response.headers["content-type"] ?? "");
+  };
+  subscribe(RESPONSES, listen);
+  const { code, error } = await new Promise<{ code: number; error?: Error }>((done) => exporter.export(spans, done));
+  unsubscribe(RESPONSES, listen);
+  if (code === 0) return isPage ? "it answered with a web page" : undefined;
+  return [...new Set([errorCode(error), ...(error?.message.split(" ") ?? [])])].join(" ");
+}
+
 /** OTEL_EXPORTER_OTLP_HEADERS and the library's other variables apply. */
 export async function exportTrace(record: RunRecord, address: string): Promise<{ traceId?: string; spans: number }> {
   const exporter = new OTLPTraceExporter({ url: endpointOf(address), timeoutMillis: PATIENCE_MS });
   const spans = spansOf(record);
   for (let from = 0; from < spans.length; from += BATCH) {
-    const { code, error } = await new Promise<{ code: number; error?: Error }>((done) =>
-      exporter.export(spans.slice(from, from + BATCH), done),
-    );
-    if (code === 0) continue;
-    const cause = [...new Set([errorCode(error), ...(error?.message.split(" ") ?? [])])].join(" ");
+    const cause = await send(exporter, spans.slice(from, from + BATCH));
+    if (cause === undefined) continue;
     const hint = "See that it takes OTLP over HTTP with protobuf; put any headers in OTEL_EXPORTER_OTLP_HEADERS";
     throw new LhError("broken", `${new URL(address).host} did not take the trace: ${oneLine(cause)}`, hint);
   }

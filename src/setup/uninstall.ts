@@ -1,10 +1,9 @@
 // Takes lh out of a repository. What people and agents wrote stays, and is named.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { LhError } from "../core/errors.js";
+import { bestEffort, LhError } from "../core/errors.js";
 import { listFolder, removeIfEmpty } from "../core/files.js";
 import { isLocked } from "../core/lock.js";
-import { bestEffort } from "../core/packed.js";
 import { CONFIG_PATH, COPIED_PATH, SHARDS_FOLDER } from "../core/paths.js";
 import { count, listSome } from "../core/text.js";
 import { openRuns } from "../flow/runs.js";

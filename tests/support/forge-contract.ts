@@ -31,6 +31,11 @@ export function forgeContract(name: string, makeForge) {
       );
       const seen = repo.git("show", `${tip(pull.head.ref)}:src/t${ticket}.txt`);
       assert.ok(seen.includes("\n> Folder: /\n") && seen.includes("LH_LANE") && !seen.includes(forge.token));
+      assert.deepEqual(
+        [seen, pull.body].map((text) => text.includes("other people's words")),
+        [true, false],
+      );
+      assert.match((await lh(2, "ship")).error, /ticket 2's, whose one draft the factory opens/);
       assert.equal(repo.git("diff", "--name-only", main, tip(pull.head.ref)), `src/t${ticket}.txt`);
     });
 
@@ -98,6 +103,11 @@ export function forgeContract(name: string, makeForge) {
         assert.equal((await sweep()).state, state);
       }
       assert.match((await forge.comments(ticket))[0], /CI is red.*out of disk/s);
+      await forge.close(pull.number);
+      assert.equal((await sweep()).state, "closed");
+      await forge.status(pull.number, "e2e", "success");
+      await forge.reopen(pull.number);
+      assert.deepEqual((await sweep()).state, "review");
       await forge.close(pull.number);
       assert.deepEqual([(await sweep()).state, (await sweep()).actions], ["closed", []]);
 

@@ -101,6 +101,7 @@ export async function startGitea() {
       pulls: () => all("/pulls?state=all&sort=oldest&"),
       edit: (number, body) => api(`PATCH /issues/${number}`, { body }),
       close: (number) => api(`PATCH /issues/${number}`, { state: "closed" }),
+      reopen: (number) => api(`PATCH /issues/${number}`, { state: "open" }),
       async merge(number) {
         await api(`PATCH /pulls/${number}`, { title: "Ready" });
         // It answers "try again later" while it is still testing the last push.

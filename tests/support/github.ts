@@ -121,6 +121,7 @@ export async function localGitHub(t, repo) {
     pulls: async () => pulls(),
     edit: async (number, body) => Object.assign(issue(number), { body }),
     close: async (number) => Object.assign(issue(number), { state: "closed" }),
+    reopen: async (number) => Object.assign(issue(number), { state: "open" }),
     merge: async (number) => Object.assign(issue(number), { state: "closed", merged_at: new Date().toISOString() }),
     async status(number, context: string, state: string, description = "") {
       const earlier = statuses.get(tipOf(number)) ?? [];

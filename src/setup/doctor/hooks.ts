@@ -1,9 +1,9 @@
 // Runs the hooks as a host and git would, since one that cannot start says nothing.
 import { chmodSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
+import { bestEffort } from "../../core/errors.js";
 import { readBytes, readText } from "../../core/files.js";
 import { packagePath } from "../../core/package.js";
-import { bestEffort } from "../../core/packed.js";
 import { findProgram, type ProcessResult, pathVariable, runProcess } from "../../core/process.js";
 import { gist } from "../../core/text.js";
 import type { Repo } from "../../git/repo.js";

@@ -1,13 +1,12 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { findProgram } from "../../core/process.js";
 import { count, listSome } from "../../core/text.js";
 import type { Repo } from "../../git/repo.js";
-import { HOST_NAMES, HOST_TITLES, type HostName } from "../../hosts/detect.js";
+import { HOST_TITLES, type HostName } from "../../hosts/detect.js";
 import { namesFolder } from "../../hosts/grants.js";
 import { registrationIn } from "../../hosts/plugins.js";
 import { lanesFolder } from "../../lanes/folder.js";
 import { planGrant } from "../grant.js";
-import { hostsWithPlugin, ONCE, packageFolder, runHost, TWICE } from "../install.js";
+import { hostsOnPath, hostsWithPlugin, ONCE, packageFolder, runHost, TWICE } from "../install.js";
 import { hasCopy, planLayer } from "../layer.js";
 import { applyFiles } from "../planned-file.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
@@ -25,7 +24,7 @@ async function diagnoseHost(host: HostName, isCopied: boolean): Promise<Diagnosi
 }
 
 export async function diagnoseHosts(repo: Repo | undefined): Promise<Diagnosis[]> {
-  const found = HOST_NAMES.filter((host) => findProgram(host));
+  const found = hostsOnPath();
   if (found.length === 0)
     return [warn("neither claude nor copilot is on PATH", "Install one; lh check and lh drive --worker need none")];
   return Promise.all(found.map((host) => diagnoseHost(host, repo !== undefined && hasCopy(repo))));
