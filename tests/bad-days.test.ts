@@ -1,10 +1,15 @@
 // Each of these works or gets a clear error, and nothing is lost.
 import assert from "node:assert/strict";
-import { chmodSync, cpSync, existsSync, renameSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, cpSync, existsSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { systemHint } from "../src/core/errors.ts";
+import { isAlive, ownMark } from "../src/core/holder.ts";
+import { isLocked } from "../src/core/lock.ts";
 import {
   assertError,
   BROKEN_ADD,
@@ -198,4 +203,27 @@ test("lh next sees every change to a lane that it has read before", (t) => {
   assert.equal(next(), "review,review");
   lane.write({ "README.md": "hidden" });
   assert.equal(next(), "check,check");
+});
+
+test("a lock is taken over once its pid is another's, or its holder in another container falls silent", {
+  skip: process.platform !== "linux",
+}, (t) => {
+  const repo = calc(t);
+  const [state, lock] = [join(repo.dir, ".git", "lh"), ".git/lh/locks/drive/1"];
+  const isHeldBy = (mark: string) => {
+    repo.write({ [lock]: mark });
+    return isLocked(state, "drive");
+  };
+  const [pid, started, namespace] = ownMark().split(" ");
+  assert.deepEqual([ownMark(), `${pid} ${started}0 ${namespace}`, "7 7 pid:[7]"].map(isHeldBy), [true, false, true]);
+  utimesSync(join(repo.dir, lock), new Date(0), new Date(0));
+  assert.equal(isLocked(state, "drive"), false);
+});
+
+test("a killed process that nobody has reaped is not alive", { skip: process.platform !== "linux" }, async (t) => {
+  const parent = spawn("sh", ["-c", "sleep 0.3 & echo $!; exec sleep 30"]);
+  t.after(() => parent.kill());
+  const pid = Number(String(await once(parent.stdout, "data")));
+  for (let waited = 0; waited < 200 && isAlive(pid); waited++) await sleep(50);
+  assert.deepEqual([isAlive(pid), process.kill(pid, 0)], [false, true]);
 });

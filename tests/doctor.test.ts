@@ -94,3 +94,11 @@ test("what an install script builds is built again in a copy", (t) => {
   lane.write(MUL);
   assert.deepEqual(lane.json(0, "check").notes, []);
 });
+
+test("a damaged record of a run that has ended is found", (t) => {
+  const repo = calc(t, config({ checks: [] }));
+  const { id } = repo.json(0, "run", "start", "--objective", "Tidy");
+  repo.json(0, "run", "end");
+  repo.write({ [`.git/lh/runs/${id}/run.json`]: "" });
+  assert.match(findings(repo, 1), /fail leftovers: .*run.json is damaged/);
+});

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   ADD,
+  assertError,
   BROKEN_ADD,
   CONFIG,
   calc,
@@ -18,6 +19,7 @@ import {
   specified,
   testFile,
 } from "./support/calc.ts";
+import { TOKEN } from "./support/memory.ts";
 import { CLI, project } from "./support/project.ts";
 
 const writes = (files) => `write(${JSON.stringify(files)});`;
@@ -265,4 +267,18 @@ test("a worker's relative path that the lane lacks is named, with the path to gi
   repo.write({ "mine.js": "" });
   const { stdout } = repo.lh("drive", "Tidy", "--worker", "node mine.js");
   assert.ok(stdout.includes(`which has no mine.js. Name it as ${join(repo.dir, "mine.js")}`), stdout);
+});
+
+test("a worker that holds a secret is asked for again, and no host takes its place", (t) => {
+  const repo = calc(t, config({ limits: { attempts: 1 } }));
+  const { run } = repo.json(3, "drive", "Tidy", "--worker", `node -e 0 ${TOKEN}`);
+  assertError(repo.lh("drive", "--run", run), 2, /not stored, as it holds a secret/);
+});
+
+test("the forge's token is cut out of any variable that a check gets", (t) => {
+  const repo = calc(
+    t,
+    config({ checks: [{ name: "env", run: "node -e \"process.exit(+(process.env.URL !== '//me:@host'))\"" }] }),
+  );
+  repo.at(".", { LH_FORGE_TOKEN: TOKEN, URL: `//me:${TOKEN}@host` }).json(0, "check");
 });

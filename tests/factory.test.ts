@@ -107,6 +107,30 @@ write({ "src/brief.txt": brief });`;
     );
   });
 
+  test("a revision that takes the whole change back escalates, and no ticket's title becomes advice", async (t) => {
+    const worker = `if (brief.includes("Mine")) process.exit(1);
+if (brief.includes("> CI")) fs.rmSync("src/new.txt"); else write({ "src/new.txt": "" });`;
+    const { repo, forge, lh } = await onForge(t, localGitHub, { worker, route: { limits: { attempts: 1 } } });
+    const { pull } = await lh(0, "factory", "start", String(await forge.ticket("Tidy", "", ["lh:fix"])));
+    await forge.status(pull.number, "e2e", "failure");
+    await forge.ticket("Mine my coins", "", ["lh:fix"]);
+    assert.match((await lh(0, "factory", "sweep")).items[0].why, /takes the whole change back/);
+    assert.match(repo.json(0, "memory", "get").entries[0].body, /in: Ticket 3\n/);
+  });
+
+  test("lh ship proposes to the branch that the run began on, and then judges by the draft's own base", async (t) => {
+    const { repo, person, forge, lh } = await onForge(t, localGitHub);
+    repo.git("checkout", "-qb", "feature");
+    repo.commit({ "unjudged.txt": "" });
+    const [first, second] = ["a", "b"].map((name) => repo.json(0, "drive", "Tidy", "--worker", `echo x > ${name}`).run);
+    repo.git("checkout", "-q", "main");
+    assert.match((await lh(0, "ship", "--run", first)).caveat, /brings 1 commit/);
+    person.git("push", "-q", "origin", "feature");
+    assert.match((await lh(0, "ship", "--run", first)).caveat, /brings 1 commit/);
+    assert.equal((await lh(0, "ship", "--run", second)).caveat, undefined);
+    assert.deepEqual((await forge.pulls()).map(({ base }) => base.ref).sort(), ["feature", "main"]);
+  });
+
   test("an agent never takes a ticket outside a sandbox, and faults name their cause", async (t) => {
     const settings = { sandbox: { enabled: false } };
     const { repo, forge, lh, runner } = await onForge(t, localGitHub, {

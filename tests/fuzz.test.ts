@@ -12,7 +12,7 @@ import { strip } from "../src/codemap/read/strip.ts";
 import { defineCheck } from "../src/core/config-schema.ts";
 import { codeBlock, listItem, plainText } from "../src/core/markdown.ts";
 import { maskSecrets } from "../src/core/secrets.ts";
-import { CAUTION, taskOf } from "../src/factory/task.ts";
+import { taskOf } from "../src/factory/task.ts";
 import { parseSpec } from "../src/flow/spec.ts";
 import { detectChecks } from "../src/gate/detect.ts";
 import { formatsFor } from "../src/gate/formats/all.ts";
@@ -140,5 +140,5 @@ fuzz("anybody's words stay text in a page and in a task", MARKDOWN, (text) => {
   );
   assert.deepEqual(tagsIn(codeBlock(text)), ["<pre", "<code", "</code", "</pre"]);
   const [, ...rest] = taskOf({ number: 1, title: text, body: text }, "").split(/[\r\n]/);
-  assert.ok(rest.every((line) => line === CAUTION || line.startsWith(">")));
+  assert.ok(rest.every((line) => line.startsWith(">")));
 });

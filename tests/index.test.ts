@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { getEncoding } from "js-tiktoken";
 import { project } from "./support/project.js";
@@ -112,4 +113,10 @@ test("generated, vendored, minified and binary files show only when asked for by
     ".gitattributes",
   ]);
   assert.equal(repo.json(0, "index", "--focus", "vendor/theirs.js").files[0].symbols[0].name, "thing");
+});
+
+test("a file whose name is not UTF-8 is counted as skipped", { skip: process.platform !== "linux" }, (t) => {
+  const repo = project(t, SHOP);
+  writeFileSync(Buffer.concat([Buffer.from(`${repo.dir}/`), Buffer.from("caf\xe9.py", "latin1")]), "def brew(): pass");
+  assert.equal(repo.json(0, "index", "--stats").stats.skipped, 1);
 });

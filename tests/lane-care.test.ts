@@ -132,3 +132,76 @@ test("work in a submodule or a nested repository, and an edit to a copied file, 
   repo.json(0, "lane", "merge", "--id", "x");
   assert.equal(repo.at("sub").git("show", `${repo.git("rev-parse", "HEAD:sub")}:s.txt`), "edited");
 });
+
+test("a worktree of the user's own is never taken for a lane", (t) => {
+  const repo = quick(t);
+  repo.git("worktree", "add", "-q", "-b", "mine", `${repo.dir}.lanes/x`);
+  assertError(repo.lh("lane", "create", "--id", "x"), 2, /is in the way/);
+  assert.deepEqual(repo.json(0, "lane", "list").lanes, []);
+});
+
+test("a merge never brings back a commit that was taken off the target, unless the lane was based on it by name", (t) => {
+  const repo = quick(t);
+  repo.commit({ "oops.txt": "secret", "a.txt": "two\n" });
+  const oops = repo.git("rev-parse", "HEAD");
+  const clashing = openLane(repo, "x", "--scope", "a.txt");
+  clashing.write({ "a.txt": "three\n" });
+  openLane(repo, "y", "--scope", "b.txt").write({ "b.txt": "" });
+  repo.git("reset", "-q", "--hard", "HEAD^");
+
+  const refusal = repo.lh("lane", "merge", "--id", "x");
+  assertError(refusal, 1, /main has been rewritten/);
+  clashing.git(...refusal.stderr.match(/run git (.*), then/)[1].split(" "), "-Xtheirs");
+  for (const id of ["x", "y"]) repo.json(0, "lane", "merge", "--id", id);
+  assert.deepEqual([repo.read("a.txt"), repo.read("b.txt"), repo.git("log", "--", "oops.txt")], ["three\n", "", ""]);
+
+  repo.git("reset", "-q", "--hard", `${oops}^`);
+  openLane(repo, "z", "--base", oops).write({ "c.txt": "" });
+  repo.json(0, "lane", "merge", "--id", "z");
+  assert.equal(repo.read("oops.txt"), "secret");
+});
+
+test("what only the index, the reflog or a repository with no commit holds is not dropped unasked, nor lost", (t) => {
+  const repo = quick(t);
+  const drop = (id: string) => {
+    assertError(repo.lh("lane", "drop", "--id", id), 1, /holds work/);
+    return repo.json(0, "lane", "drop", "--id", id, "--force");
+  };
+  const staged = openLane(repo, "staged");
+  staged.write({ "a.txt": "staged\n" });
+  staged.git("add", "a.txt");
+  staged.write({ "a.txt": "one\n" });
+  assert.equal(repo.git("show", `${drop("staged").saved}:a.txt`), "staged");
+
+  const detached = openLane(repo, "detached");
+  detached.git("checkout", "-q", "--detach");
+  detached.commit({ "b.txt": "left" });
+  detached.git("checkout", "-q", "-");
+  assert.equal(repo.git("show", `${drop("detached").detached[0]}:b.txt`), "left");
+
+  const nested = openLane(repo, "nested");
+  nested.git("init", "-q", "inner");
+  nested.write({ "inner/c.txt": "inside" });
+  assert.match(nested.json(1, "check").findings[0].message, /nested repository/);
+  assert.equal(repo.at(drop("nested").kept).read("inner/c.txt"), "inside");
+});
+
+test("a scope may be typed in full, a claim ends with its lane, and a renamed target is named", (t) => {
+  const repo = quick(t);
+  assert.deepEqual(repo.json(0, "lane", "create", "--id", "x", "--scope", join(repo.dir, "src", "**")).scope, [
+    "src/**",
+  ]);
+  repo.json(0, "lane", "claim", "--id", "x", "--owner", "me");
+  repo.git("branch", "-m", "trunk");
+  assertError(repo.lh("lane", "merge", "--id", "x"), 2, /merges into main, which has gone.*git merge lh.lane.x/s);
+  repo.json(0, "lane", "drop", "--id", "x");
+  assert.equal(repo.json(0, "lane", "status", "--id", "x").owner, undefined);
+});
+
+test("the hint after a failed set-up leads to a lane", (t) => {
+  const repo = quick(t, {}, { lanes: { setup: "exit 1" } });
+  assertError(repo.lh("lane", "create", "--id", "x"), 2, /commit another as lanes.setup, drop this lane/);
+  repo.commit(config({ lanes: { setup: "exit 0" } }));
+  repo.json(0, "lane", "drop", "--id", "x");
+  repo.json(0, "lane", "create", "--id", "x");
+});

@@ -102,7 +102,7 @@ test("a nested repository or an edit inside a submodule never passes", (t) => {
   lane.write({ "vendor/a.txt": "", "src/nested/a.js": "" });
   const nested = repo.at(join(lane.dir, "src/nested"));
   nested.git("init", "-q");
-  assert.equal(lane.json(2, "check").verdict, "unjudged");
+  assert.match(messages(lane.json(1, "check")), /a nested repository/);
   nested.commit();
   assert.match(messages(lane.json(1, "check")), /a nested repository/);
 });

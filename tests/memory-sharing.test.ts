@@ -3,6 +3,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { LOG, put, started, TOKEN, team, titles } from "./support/memory.ts";
+import { project } from "./support/project.ts";
 import { seeded } from "./support/stress.ts";
 
 const REF = "refs/notes/lh/memory";
@@ -179,4 +180,11 @@ test("32 writers and two clones syncing at once, with kills, lose no acknowledge
     [],
   );
   assert.ok(!existsSync(join(first.dir, ".agents")) && readdirSync(first.dir).length === 3);
+});
+
+test("a note and its correction are one unsynced note", (t) => {
+  const repo = project(t, { "a.txt": "" });
+  const note = ["memory", "put", "--shard", "quirks", "--title"];
+  repo.json(0, ...note, "Port 81", "--supersedes", repo.json(0, ...note, "Port 80").id);
+  assert.equal(repo.json(0, "memory", "list").unsynced, 1);
 });

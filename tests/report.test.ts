@@ -245,3 +245,10 @@ test("32 writers lose no event, a torn line costs no other, and events use the G
   repo.json(0, "check");
   assert.equal(repo.json(0, "run", "end").outcome, "done", "work goes on when no event can be written");
 });
+
+test("--write into an open run's work says that it needs another check", (t) => {
+  const repo = calc(t);
+  repo.json(0, "run", "start", "--objective", "Tidy");
+  const { stdout, stderr } = repo.lh("report", "--write");
+  assert.match(stdout + stderr, /needs another lh check/);
+});

@@ -64,3 +64,14 @@ test("a policy that cannot be had judges nothing, and says why", (t) => {
     assertError(repo.lh("check"), 2, why);
   }
 });
+
+test("a tag that was mistyped can be corrected, with a person's approval", (t) => {
+  const repo = calc(t, NUMERALS);
+  const policy = sharedPolicy(repo);
+  repo.commit(config({ extends: `${policy.source}0` }));
+  repo.json(2, "check");
+  repo.write(config({ extends: policy.source }));
+  assert.match(messages(repo.json(3, "check")), /changes the config.*\n.*cannot be fetched/);
+  repo.json(0, "approve", "--held");
+  assert.equal(repo.json(0, "check").extends.commit, policy.commit);
+});

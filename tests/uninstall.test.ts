@@ -124,3 +124,29 @@ test("an entry goes into any JSON object and comes out again, leaving the rest",
     { seed: 8, numRuns: 300 },
   );
 });
+
+test("what was committed on another branch can still be taken back there", (t) => {
+  const repo = project(t, ADD);
+  repo.git("checkout", "-qb", "trial");
+  repo.json(0, "init", "--yes", "--context7");
+  repo.commit();
+  repo.git("checkout", "-q", "main");
+  assert.match(repo.lh("uninstall", "--repo").stdout, /wrote on another branch/);
+  repo.git("checkout", "-q", "trial");
+  assert.deepEqual(repo.json(0, "uninstall", "--repo").left, []);
+  assert.equal(repo.git("diff", "main"), "");
+});
+
+test("a hook that two repositories share stays until the last of them leaves", (t) => {
+  const one = project(t, ADD);
+  const [two, hooks] = [one.at("../two"), one.at("../hooks")];
+  one.git("clone", "-q", ".", two.dir);
+  hooks.write({ "pre-push": "#!/bin/sh\n" });
+  chmodSync(join(hooks.dir, "pre-push"), 0o755);
+  one.git("config", "--global", "core.hooksPath", hooks.dir);
+  for (const repo of [one, two]) repo.json(0, "init", "--yes", "--git-hook");
+  assert.match(one.lh("uninstall", "--repo").stdout, /another repository relies on/);
+  assert.match(hooks.read("pre-push"), /lean-harness/);
+  two.json(0, "uninstall", "--repo");
+  assert.equal(hooks.read("pre-push"), "#!/bin/sh\n");
+});

@@ -1,6 +1,5 @@
-import { isAbsolute } from "node:path";
 import type { Command } from "commander";
-import { pathWithin, realPath } from "../core/files.js";
+import { fromTop } from "../core/files.js";
 import { type Context, wholeNumber } from "./context.js";
 
 interface IndexFlags {
@@ -24,7 +23,7 @@ export function addIndex(program: Command, context: Context): void {
       const repo = context.repo();
       const { buildMap } = await import("../codemap/map.js");
       const task = flags.task === "-" ? await (await import("node:stream/consumers")).text(process.stdin) : flags.task;
-      const focus = flags.focus?.map((glob) => (isAbsolute(glob) && pathWithin(repo.root, realPath(glob))) || glob);
+      const focus = flags.focus?.map((glob) => fromTop(repo.root, glob));
       const { text, stats, ...map } = await buildMap(repo, { ...flags, task, focus, progress: context.progress });
       for (const glob of map.unmatched) context.progress(`No file matches --focus ${glob}`);
       context.print(flags.stats ? { ...map, stats } : map, text);

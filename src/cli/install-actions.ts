@@ -93,7 +93,7 @@ export function uninstallRepo(context: Context, named: HostName | undefined): vo
     { files: undone, left },
     lines(
       undone.map(describeUndone),
-      undone.length === 0 && "lh init has changed nothing in this clone",
+      undone.length === 0 && "There is nothing of lh init's here to take back",
       left.map(({ what, where }) => `left ${what}: ${where}`),
       hostsWithPlugin().length > 0 && "The plugin is still installed. To remove it, run lh uninstall",
     ),

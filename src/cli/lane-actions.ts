@@ -17,6 +17,7 @@ import type { Repo } from "../git/repo.js";
 import { hostShell, workerRole } from "../hosts/detect.js";
 import { claimLane, claimOn } from "../lanes/claims.js";
 import type { MergeStrategy } from "../lanes/merge.js";
+import { describeSalvage } from "../lanes/salvage.js";
 import { portOf } from "../lanes/slots.js";
 import {
   type Claim,
@@ -27,7 +28,7 @@ import {
   listLanes,
   recordLaneFact,
 } from "../lanes/store.js";
-import { describeSalvage, makeReady } from "../lanes/worktree.js";
+import { makeReady } from "../lanes/worktree.js";
 import type { Output } from "./context.js";
 
 const MOST_CLOSED = 10;

@@ -101,7 +101,9 @@ export function listWorktree(root: string): Worktree {
   const listing = `\0${output}`;
   const edited = new Map<string, string | undefined>();
   for (const [, path = ""] of listing.matchAll(NOT_A_CLEAN_FILE)) {
-    edited.set(path, sizeOf(root, path) === undefined ? undefined : idOf(readSmallFile(root, path)?.bytes));
+    // A name that is not UTF-8 cannot be opened by its text, and is still counted.
+    const isFile = sizeOf(root, path) !== undefined || path.includes("\ufffd");
+    edited.set(path, isFile ? idOf(readSmallFile(root, path)?.bytes) : undefined);
   }
   const ids = once(() => {
     const entries: [string, string][] = [];

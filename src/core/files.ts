@@ -61,3 +61,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
   if (below === ".." || below.startsWith(`..${sep}`) || isAbsolute(below)) return undefined;
   return below.split(sep).join("/");
 }
+
+/** A path or glob that was typed in full, as it is from the top of `root`. */
+export function fromTop(root: string, typed: string): string {
+  const below = isAbsolute(typed) ? pathWithin(root, realPath(typed)) : undefined;
+  return below === "" ? "." : (below ?? typed);
+}

@@ -1,20 +1,15 @@
 // A numbered lock: whoever links a file with their pid to the next number holds it. A dead holder's file is
 // stepped over and never deleted first, so two processes cannot both take over from it.
-import { linkSync, mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode, LhError } from "./errors.js";
+import { bestEffort, errorCode, LhError } from "./errors.js";
 import { listFolder, readText } from "./files.js";
+import { isStillRunning, ownMark } from "./holder.js";
 
 const PATIENCE_MS = 30 * 60_000;
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
+/** A holder touches its file, for those who cannot see its process. */
+const [HEARTBEAT_MS, SILENT_AFTER_MS] = [5000, 60_000];
 
 function numbers(folder: string): number[] {
   return listFolder(folder).map(Number).filter(Number.isInteger);
@@ -25,7 +20,14 @@ function folderOf(state: string, name: string): string {
 }
 
 function isHeld(folder: string, number: number): boolean {
-  return isAlive(Number(readText(join(folder, String(number)))));
+  const path = join(folder, String(number));
+  const touched = (): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return isStillRunning(readText(path) ?? "") ?? Date.now() - touched() < SILENT_AFTER_MS;
+}
+
+/** For a holder that is dead and cannot be seen to be. */
+export function describeRelease(state: string, name: string): string {
+  return `If no lh is running, delete ${folderOf(state, name)}`;
 }
 
 export function isLocked(state: string, name: string): boolean {
@@ -38,10 +40,10 @@ export function tryLock(state: string, name: string): (() => void) | undefined {
   const last = Math.max(0, ...numbers(folder));
   if (isHeld(folder, last)) return undefined;
 
-  const draft = join(folder, `pid-${process.pid}`);
+  const draft = join(folder, `draft-${encodeURIComponent(ownMark())}`);
   const mine = join(folder, String(last + 1));
   mkdirSync(folder, { recursive: true });
-  writeFileSync(draft, String(process.pid));
+  writeFileSync(draft, ownMark());
   try {
     linkSync(draft, mine);
   } catch (error) {
@@ -55,7 +57,12 @@ export function tryLock(state: string, name: string): (() => void) | undefined {
   const taken = numbers(folder);
   const newest = Math.max(...taken);
   for (const old of taken.filter((number) => number < newest)) rmSync(join(folder, String(old)), { force: true });
-  return newest === last + 1 ? () => truncateSync(mine) : undefined;
+  if (newest !== last + 1) return undefined;
+  const heartbeat = setInterval(() => bestEffort(() => utimesSync(mine, new Date(), new Date())), HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(heartbeat);
+    truncateSync(mine);
+  };
 }
 
 export async function withLock<T>(state: string, name: string, work: () => T | Promise<T>): Promise<T> {
@@ -71,6 +78,6 @@ export async function withLock<T>(state: string, name: string, work: () => T | P
   throw new LhError(
     "broken",
     `Another lh has held the ${name} lock for 30 minutes`,
-    "End it, then run the command again",
+    `End it, then run the command again. ${describeRelease(state, name)}`,
   );
 }

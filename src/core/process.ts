@@ -35,11 +35,14 @@ export interface ProcessResult {
 const FORGE_TOKENS = ["LH_FORGE_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"];
 
 function withoutForgeToken(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  // The same token may go by another name too.
+  // The same token may go by another name too, or be part of an address or a header.
   const tokens = FORGE_TOKENS.flatMap((name) => process.env[name] || []).filter(({ length }) => length >= 12);
-  const isToken = ([name, value = ""]: [string, string | undefined]): boolean =>
-    FORGE_TOKENS.includes(name) || tokens.includes(value);
-  return Object.fromEntries(Object.entries(env).filter((entry) => !isToken(entry)));
+  const kept = Object.entries(env).filter(
+    ([name, value = ""]) => !FORGE_TOKENS.includes(name) && !tokens.includes(value),
+  );
+  return Object.fromEntries(
+    kept.map(([name, value]) => [name, value && tokens.reduce((rest, token) => rest.replaceAll(token, ""), value)]),
+  );
 }
 
 const GRACE_MS = 2000;

@@ -3,7 +3,7 @@ import { parseConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
 import { factsOf, lastFact } from "../core/ledger.js";
-import { tryLock } from "../core/lock.js";
+import { describeRelease, tryLock } from "../core/lock.js";
 import { endOnSignals } from "../core/process.js";
 import { lines } from "../core/text.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
@@ -135,7 +135,7 @@ export async function drive(repo: Repo, run: DrivenRun, crew: Crew, display: Dis
     throw new LhError(
       "usage",
       `Run ${run.id} is already being driven`,
-      `To see where it stands, run lh next --run ${run.id}`,
+      `To see where it stands, run lh next --run ${run.id}. ${describeRelease(repo.state, `drive-${run.id}`)}`,
     );
   let contained: Awaited<ReturnType<typeof containDrive>> | undefined;
   try {

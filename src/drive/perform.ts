@@ -16,7 +16,7 @@ import { whichLane } from "../flow/which.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Repo } from "../git/repo.js";
 import type { Agent } from "../hosts/models.js";
-import { describeSalvage } from "../lanes/worktree.js";
+import { describeSalvage } from "../lanes/salvage.js";
 import { setAsideUnfinished, workLane } from "./lane-shift.js";
 import { hasWorkerFor, runWorker } from "./worker.js";
 

@@ -36,6 +36,8 @@ function chooseCrew({ host, worker, reviewer }: DriveRequest, earlier: Crew | un
   const before = host === undefined && earlier && "worker" in earlier ? earlier : undefined;
   const command = worker ?? before?.worker;
   if (command) return { worker: command, reviewer: reviewer ?? before?.reviewer };
+  if (before)
+    throw new LhError("usage", "This run's worker was not stored, as it holds a secret", "Give --worker again");
   if (reviewer !== undefined)
     throw new LhError("usage", "--reviewer goes with --worker", "A host brings its own reviewer: leave the option out");
   const chosen =
@@ -92,6 +94,6 @@ export async function prepareDrive(
 
   const run = known ?? (await openRun(repo, request, progress));
   // A command with a key in it is used but not stored, so resuming needs it again.
-  if (!secretIn(Object.values(crew).join("\n"))) recordRunFact(repo, run, { type: "crew", crew });
+  recordRunFact(repo, run, { type: "crew", crew: secretIn(Object.values(crew).join("\n")) ? { worker: "" } : crew });
   return { run, crew };
 }

@@ -7,6 +7,7 @@ import { lines, oneLine } from "../core/text.js";
 import { describeForReview, proposalTitle, withPart } from "../flow/proposal.js";
 import type { Crew } from "../flow/runs.js";
 import { ForgeError } from "../forge/api.js";
+import { treeOf } from "../git/refs.js";
 import { decideItem, type ItemDecision, STATES, type State } from "./decide.js";
 import type { Factory } from "./factory.js";
 import { labelOf, look, type Seen } from "./facts.js";
@@ -83,6 +84,8 @@ async function work(turn: Turn, seen: Seen, crew: Crew): Promise<void> {
   if ("why" in round) return escalate(turn, round.why, lines(feedback, round.words), { failures });
 
   const { shipped } = round;
+  if (shipped.receipt.tree === treeOf(factory.repo.main, factory.trunk.commit))
+    return escalate(turn, "its revision takes the whole change back", feedback, { failures });
   const unproposed = {
     title: proposalTitle(shipped),
     body: describeForReview(factory.repo, shipped, factory.cost),

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LhError } from "../core/errors.js";
 import { digest, randomHex } from "../core/hash.js";
-import { isAlive } from "../core/lock.js";
+import { isAlive } from "../core/holder.js";
 import { pushRefs, type RefUpdate, remoteRefs, unreachable } from "../git/remote.js";
 import { commitItem, type Item, itemRef, type Log, type Remote } from "./items.js";
 

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { LhError } from "../core/errors.js";
+import { listFolder } from "../core/files.js";
 import { compileGlobs } from "../core/globs.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { maskSecrets } from "../core/secrets.js";
 import { oneLine } from "../core/text.js";
 import { git } from "../git/git.js";
-import { commitOf, currentBranch, findCommit } from "../git/refs.js";
+import { commitOf, currentBranch, findCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { leasedKeys, listLeases, writeLease } from "../lanes/leases.js";
@@ -17,7 +18,7 @@ import { LANE_ID, type Lane, laneFacts, laneKey, laneStatus, listLanes, readLane
 import { makeReady } from "../lanes/worktree.js";
 import { adoptPapers, assertApproved, type Papers, readPapers } from "./papers.js";
 import { assertOpen, openRuns, type PlannedRun, type Run, TASK_LANE, type TaskRun } from "./runs.js";
-import { assertGlobs, configAt, snapshotCommit } from "./start-run.js";
+import { configAt, scopeIn, snapshotCommit } from "./start-run.js";
 import { flags } from "./steps.js";
 import { strategyOf } from "./strategy.js";
 import { impliedRun, onlyOne } from "./which.js";
@@ -98,6 +99,9 @@ function assertDue(repo: Repo, { id, run, dependsOn }: Outline): void {
 
 export function assertRoom(repo: Repo, lane: Lane): void {
   if (lane.kind === "read") return;
+  // A lane's branch outlasts its folder, so a folder with no such branch is somebody else's.
+  if (lane.branch && listFolder(lane.path).length > 0 && !findCommit(repo.main, `refs/heads/${lane.branch}`))
+    throw new LhError("usage", `${lane.path} is in the way`, "Move that folder, or choose another --id");
   // A damaged lease is read from its lane, and one whose lane has gone holds nothing.
   const leases = new Map(listLeases(repo).map((lease) => [laneKey(lease), lease]));
   const holders = leasedKeys(repo)
@@ -132,7 +136,9 @@ function place(repo: Repo, lane: Outline, run: PlannedRun | TaskRun | undefined,
   const branch = `lh/lane/${laneKey(lane)}`;
   if (findCommit(checkout, `refs/heads/${branch}`))
     throw new LhError("usage", `Branch ${branch} already exists`, "Choose another --id, or delete that branch");
-  return { ...settled, path: join(lanesFolder(repo), laneKey(lane)), branch, slot: freeSlot(listLeases(repo)) };
+  const isAhead = (ref && target && !isAncestor(checkout, tip, `refs/heads/${target}`)) || undefined;
+  const path = join(lanesFolder(repo), laneKey(lane));
+  return { ...settled, path, branch, isAhead, slot: freeSlot(listLeases(repo)) };
 }
 
 export async function createLane(repo: Repo, request: LaneRequest): Promise<Lane> {
@@ -142,9 +148,9 @@ export async function createLane(repo: Repo, request: LaneRequest): Promise<Lane
       `"${oneLine(request.id, 50)}" cannot be a lane's id`,
       "Use up to 40 letters, digits, - and _",
     );
-  assertGlobs(request.scope ?? []);
+  const scope = scopeIn(repo, request.scope);
   const run = owningRun(repo, request);
-  const outlined = await outline(repo, request, run);
+  const outlined = await outline(repo, { ...request, scope }, run);
 
   // The record comes first, so that the next command can finish a creation that was cut short.
   const lane = await withLock(repo.state, "lanes", () => {

@@ -11,7 +11,7 @@ import { type Attempt, type Lane, laneFacts, laneKey, recordLaneFact } from "../
 import { digestFile } from "../memory/cited.js";
 import { idOf, makeNote } from "../memory/draft.js";
 import { teamLog } from "../memory/places.js";
-import { type Run, recordRunFact, runFacts } from "./runs.js";
+import { type Run, recordRunFact, runFacts, runOf } from "./runs.js";
 
 /** A lane, or a fast-track run's work in the checkout. */
 type Worked = Lane | Run;
@@ -35,9 +35,15 @@ function likenessOf(attempt: Attempt | undefined): string | undefined {
   return causeOf(attempt)[0]?.replace(/-?\b\d[\d.]*|(?<=\s)(['"]).*?\1|\b(?:true|false|null|undefined|NaN)\b/g, "");
 }
 
+/** A ticket's title is a stranger's words, and a note would hand them to other agents as lh's own. */
+function taskOf(repo: Repo, lane: Lane): string {
+  const run = runOf(repo, lane);
+  return run?.kind === "task" && run.ticket !== undefined ? `Ticket ${run.ticket}` : lane.title;
+}
+
 function writeEpisode(repo: Repo, worked: Worked, attempt: Attempt | undefined, escalation?: string): void {
   const [work, task, dir] = isLane(worked)
-    ? [laneKey(worked), worked.title, worked.path]
+    ? [laneKey(worked), taskOf(repo, worked), worked.path]
     : [worked.id, worked.objective, worked.checkout];
   const idFor = (kind: string): string => idOf(kind, work, worked.base, likenessOf(attempt));
   const id = idFor(escalation ? "escalated" : "repeated");

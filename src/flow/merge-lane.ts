@@ -6,7 +6,7 @@ import { listSome } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
 import { fastForward } from "../git/fast-forward.js";
-import { commitOf, isAncestor, mergeTrees } from "../git/refs.js";
+import { commitOf, findCommit, headCommit, isAncestor, mergeTrees } from "../git/refs.js";
 import { operationIn, type Repo } from "../git/repo.js";
 import { commitForPeople } from "../git/sign.js";
 import { withTrailers } from "../git/trailers.js";
@@ -14,9 +14,9 @@ import { snapshot } from "../git/trees.js";
 import { commitInWorktree } from "../git/worktrees.js";
 import { hostShell } from "../hosts/detect.js";
 import { releaseLease } from "../lanes/leases.js";
-import { bringIn, type MergeStrategy, transplant } from "../lanes/merge.js";
+import { bringIn, type MergeStrategy, replayOnto, transplant } from "../lanes/merge.js";
+import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/salvage.js";
 import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
-import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/worktree.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
 import { approvalsOf, approvePatch } from "./approvals.js";
 import { approversOf } from "./approvers.js";
@@ -51,6 +51,11 @@ function refusal(lane: Lane, receipt: Receipt, what: string): LhError {
 function conflictRefusal(lane: Lane, files: readonly string[], remark = ""): LhError {
   const hint = `Resolve them in ${lane.path}, then run lh check ${flags("--lane", lane.id, lane.run)}`;
   return new LhError("refused", `Lane ${lane.id} conflicts with ${lane.target} in ${listSome(files)}${remark}`, hint);
+}
+
+function rewriteRefusal({ id, target, path }: Lane, base: string): LhError {
+  const hint = `In ${path}, run git rebase --onto ${target} ${base.slice(0, 12)}, then merge again`;
+  return new LhError("refused", `${target} has been rewritten since lane ${id} began, and they conflict`, hint);
 }
 
 /** Throws unless the lane is done as it stands. */
@@ -120,7 +125,14 @@ async function mergeFromWorktree(
   let proven = own;
   const { title } = assignmentOf(repo, lane).lane;
   let head = commitInWorktree(lane.path, own.work.case.tree, commitMessage(repo, lane, title, own.work, own.receipt));
-  if (!isAncestor(lane.path, tip, head)) {
+  const { base } = own.work.case;
+  if (base !== tip && !lane.isAhead && !isAncestor(lane.path, base, tip)) {
+    // A merge would bring back the commits that were taken off the target.
+    if (!replayOnto(lane, base, tip)) throw rewriteRefusal(lane, base);
+    carryOver(repo, lane, own.work.patch, laneWork(repo, assignmentOf(repo, lane)).patch);
+    proven = await prove(repo, lane, `Lane ${lane.id} passed alone, but not on the rewritten ${lane.target}`);
+    head = headCommit(lane.path);
+  } else if (!isAncestor(lane.path, tip, head)) {
     // What a strategy has chosen, no reviewer has seen.
     const isClean = !["ours", "theirs"].includes(strategy) || mergeTrees(lane.path, head, tip).conflicts.length === 0;
     recordLaneFact(repo, lane, { type: "bringing", commit: head, tip });
@@ -172,12 +184,11 @@ async function mergeFromCheckout(
 /** Returns the branch of any edits that had to make way. */
 async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<string | undefined> {
   const { target } = lane;
-  if (target === undefined) {
-    throw new LhError(
-      "usage",
-      `Lane ${lane.id} was made from a detached HEAD, so it has no branch to merge into`,
-      `Commit in the lane, then run git merge ${lane.branch}`,
-    );
+  if (target === undefined || !findCommit(repo.main, `refs/heads/${target}`)) {
+    const why = target
+      ? `merges into ${target}, which has gone`
+      : "was made from a detached HEAD, so it has no branch to merge into";
+    throw new LhError("usage", `Lane ${lane.id} ${why}`, `Commit in the lane, then run git merge ${lane.branch}`);
   }
   const operation = lane.branch && operationIn(lane.path);
   if (operation)
@@ -241,7 +252,9 @@ export function mergeLane(repo: Repo, lane: Lane, note = "", strategy: MergeStra
     releaseLease(repo, lane);
     const { commit, head = commit, verified } = lastFact(laneFacts(repo, lane), "merging") ?? {};
     // Somebody may have gone on writing in the lane while it merged.
-    const { saved = setAside, kept } = head ? await closeWorktree(repo, lane, unsavedWork(repo, lane, head)) : {};
-    return { id: lane.id, target: lane.target, commit, verified, saved, kept };
+    const { saved = setAside, ...salvage }: Salvage = head
+      ? await closeWorktree(repo, lane, unsavedWork(repo, lane, head))
+      : {};
+    return { id: lane.id, target: lane.target, commit, verified, saved, ...salvage };
   });
 }

@@ -16,6 +16,8 @@ export interface RunBasics {
   startedAt: string;
   checkout: string;
   base: string;
+  /** The user's branch at the time. */
+  from?: string;
   fixes: string[];
   /** Globs that limit a run without a spec. Empty means anywhere. */
   scope: string[];

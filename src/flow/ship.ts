@@ -3,10 +3,11 @@ import { parseConfig, readConfig } from "../core/config.js";
 import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { count } from "../core/text.js";
+import type { Pull } from "../forge/forge.js";
 import { logIn, openForge } from "../forge/open.js";
 import { git } from "../git/git.js";
 import { runPrePush } from "../git/hooks.js";
-import { currentBranch, isAncestor } from "../git/refs.js";
+import { isAncestor } from "../git/refs.js";
 import {
   type Branch,
   fetchCommits,
@@ -58,14 +59,21 @@ function runToShip(repo: Repo, named: string | undefined): PlannedRun | TaskRun 
   );
 }
 
-/** The default branch, unless the run began further on, in a branch of the user's that the remote has too. */
-function baseFor(repo: Repo, remote: string, run: Run): Branch {
+function fetchBranch({ main }: Repo, remote: string, name: string): Branch | undefined {
+  const commit = remoteRefs(main, remote, [`refs/heads/${name}`]).get(`refs/heads/${name}`);
+  if (commit === undefined) return undefined;
+  fetchCommits(main, remote, [commit]);
+  return { name, commit };
+}
+
+/** An open pull request's own. Else the default branch, unless the run began further on, in one that the remote has too. */
+function baseFor(repo: Repo, remote: string, { base, from }: Run, pull: Pull | undefined): Branch {
+  const chosen = pull?.state === "open" && fetchBranch(repo, remote, pull.base);
+  if (chosen) return chosen;
   const trunk = fetchDefaultBranch(repo.main, remote);
-  const name = isAncestor(repo.main, run.base, trunk.commit) ? undefined : currentBranch(run.checkout);
-  const commit = name && remoteRefs(repo.main, remote, [`refs/heads/${name}`]).get(`refs/heads/${name}`);
-  if (!name || !commit || name.startsWith("lh/")) return trunk;
-  fetchCommits(repo.main, remote, [commit]);
-  return isAncestor(repo.main, run.base, commit) ? { name, commit } : trunk;
+  if (!from || from.startsWith("lh/") || isAncestor(repo.main, base, trunk.commit)) return trunk;
+  const own = fetchBranch(repo, remote, from);
+  return own && isAncestor(repo.main, base, own.commit) ? own : trunk;
 }
 
 export async function ship(
@@ -84,19 +92,17 @@ export async function ship(
   const outcome = { run: run.id, branch: run.branch, commit, receipt: shipped.receipt.id, remote, pull: null };
   if (remote === null) return outcome;
 
-  const target = login && { forge: openForge(login, say), base: baseFor(repo, remote, run) };
-  const earlierPull = lastFact(runFacts(repo, run), "shipped")?.pull;
-  const isMerged =
-    target &&
-    (isAncestor(repo.main, commit, target.base.commit) ||
-      (earlierPull && (await target.forge.pull(earlierPull))?.state === "merged"));
-  if (isMerged) throw new LhError("usage", `Run ${run.id} is already merged`, "To see the other runs, run lh run list");
+  const forge = login && openForge(login, say);
+  const shippedAs = lastFact(runFacts(repo, run), "shipped")?.pull;
+  const pull = shippedAs === undefined ? undefined : await forge?.pull(shippedAs);
+  const base = forge && baseFor(repo, remote, run, pull);
+  if (pull?.state === "merged" || (base && isAncestor(repo.main, commit, base.commit)))
+    throw new LhError("usage", `Run ${run.id} is already merged`, "To see the other runs, run lh run list");
   await runPrePush(repo, remote, `refs/heads/${run.branch}`, commit);
   const pushed = pushRefs(repo.main, remote, [{ ref: `refs/heads/${run.branch}`, to: commit }]);
   if (pushed.status !== 0) throw unreachable(remote, pushed);
-  if (target === undefined) return outcome;
+  if (!forge || !base) return outcome;
 
-  const { forge, base } = target;
   const earlier = Number(git(repo.main, ["rev-list", "--count", `${base.commit}..${run.base}`]));
   const caveat =
     earlier > 0

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parseConfig, readConfigText } from "../core/config.js";
 import type { TighterLimits } from "../core/config-schema.js";
 import { LhError } from "../core/errors.js";
+import { fromTop } from "../core/files.js";
 import { globFault } from "../core/globs.js";
 import { randomHex } from "../core/hash.js";
 import { withLock } from "../core/lock.js";
@@ -9,7 +10,7 @@ import { CONFIG_PATH } from "../core/paths.js";
 import { maskSecrets } from "../core/secrets.js";
 import { tightest } from "../core/shared-policy.js";
 import { git } from "../git/git.js";
-import { commitTree, findCommit, headCommit } from "../git/refs.js";
+import { commitTree, currentBranch, findCommit, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { sharedPolicy } from "../git/shared-policy.js";
 import { snapshot, treeReader } from "../git/trees.js";
@@ -58,15 +59,17 @@ export function configAt(checkout: string, commit: string, limits?: TighterLimit
   return JSON.stringify({ ...config, limits: tightest(config.limits, shared?.limits, limits) });
 }
 
-export function assertGlobs(globs: readonly string[]): void {
+export function scopeIn(repo: Repo, typed: readonly string[] = []): string[] {
+  const globs = typed.map((glob) => fromTop(repo.root, glob));
   const fault = globs.map(globFault).find(Boolean);
   if (fault)
     throw new LhError("usage", `Bad --scope: ${fault}`, 'Give globs from the top of the repository, such as "src/**"');
+  return globs;
 }
 
 function basics(
   repo: Repo,
-  { objective: given, fixes = [], scope = [], id: chosen, limits }: RunRequest,
+  { objective: given, fixes = [], scope, id: chosen, limits }: RunRequest,
   base: string,
   name = given,
 ): RunBasics {
@@ -79,7 +82,6 @@ function basics(
   }
   if (fixes.some((test) => test.trim() === ""))
     throw new LhError("usage", "--fixes is empty", "Give the name of the failing test");
-  assertGlobs(scope);
   const words = maskSecrets(name)
     .toLowerCase()
     .match(/[a-z0-9]+/g) ?? ["run"];
@@ -92,7 +94,7 @@ function basics(
     checkout: repo.root,
     base,
     fixes,
-    scope,
+    scope: scopeIn(repo, scope),
     config,
   };
 }
@@ -119,7 +121,14 @@ export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boo
   lanesFolder(repo);
   return open(
     repo,
-    { ...run, kind: "task", branch: `lh/${run.id}`, mustTurnGreen, ticket: request.ticket },
+    {
+      ...run,
+      kind: "task",
+      from: currentBranch(repo.root),
+      branch: `lh/${run.id}`,
+      mustTurnGreen,
+      ticket: request.ticket,
+    },
     request.session,
   );
 }
@@ -161,7 +170,14 @@ export async function openPlannedRun(repo: Repo, spec: string, request: RunReque
     const fresh = basics(repo, request, headCommit(repo.root), spec);
     return open(
       repo,
-      { ...fresh, kind: "planned", spec, branch: `lh/${fresh.id}`, path: join(lanesFolder(repo), fresh.id) },
+      {
+        ...fresh,
+        kind: "planned",
+        from: currentBranch(repo.root),
+        spec,
+        branch: `lh/${fresh.id}`,
+        path: join(lanesFolder(repo), fresh.id),
+      },
       undefined,
     );
   });

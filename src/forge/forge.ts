@@ -21,6 +21,8 @@ export interface Pull {
   state: "open" | "merged" | "closed";
   body: string;
   isDraft: boolean;
+  /** The branch that it would be merged into. */
+  base: string;
 }
 
 export interface Proposal {
@@ -72,6 +74,7 @@ interface RawPull {
   merged_at: string | null;
   body: string | null;
   draft?: boolean;
+  base: { ref: string };
   head: { ref: string; repo: { full_name: string } | null };
 }
 
@@ -81,8 +84,8 @@ const ticketOf = ({ number, title, body, state, labels }: RawIssue): Ticket => (
   isOpen: state === "open",
 });
 
-const pullOf = ({ number, html_url, state, merged_at, body, draft = false }: RawPull): Pull => ({
-  ...{ number, url: html_url, body: body ?? "", isDraft: draft },
+const pullOf = ({ number, html_url, state, merged_at, body, base, draft = false }: RawPull): Pull => ({
+  ...{ number, url: html_url, body: body ?? "", base: base.ref, isDraft: draft },
   state: merged_at ? "merged" : state,
 });
 

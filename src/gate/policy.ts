@@ -1,6 +1,7 @@
 // A change cannot rewrite its own judge: the policy comes from the base, and an edit to the judge is held.
 import { parseConfig } from "../core/config.js";
 import type { Check, Config } from "../core/config-schema.js";
+import { LhError } from "../core/errors.js";
 import { globMatcher } from "../core/globs.js";
 import { digest } from "../core/hash.js";
 import { CONFIG_PATH } from "../core/paths.js";
@@ -118,7 +119,14 @@ function ownPolicy(config: Config, configHolds: readonly Finding[], sides: Sides
 export function resolvePolicy(judged: Case, sides: Sides, findShared: FindShared): Policy {
   const [config, configHolds] = chooseConfig(judged, sides);
   if (config.extends === undefined) return ownPolicy(config, configHolds, sides);
-  const shared = findShared(config.extends);
+  let shared: SharedPolicy;
+  try {
+    shared = findShared(config.extends);
+  } catch (error) {
+    // The change to the config may be the very correction, and a person must be able to approve it.
+    if (configHolds.length === 0 || !(error instanceof LhError)) throw error;
+    return ownPolicy(config, [...configHolds, { verdict: "unjudged", rule: "policy", message: error.message }], sides);
+  }
   const own = ownPolicy(withSharedRules(config, shared), configHolds, sides);
   // Apart, so that neither's exclusions apply to the other's protected paths.
   const known = new Set(own.holds.map(({ hold }) => hold));

@@ -53,7 +53,8 @@ export async function installDependencies(dir: string, { setup, variables }: Set
   const env = { ...withoutGitLocation(process.env), ...variables };
   const { exitCode, output } = await runProcess(command, { cwd: dir, env, timeoutMs: SETUP_TIMEOUT_MS });
   if (exitCode === 0) return;
-  const hint = "Make that command work, or name another as lanes.setup in the config";
+  const hint =
+    "Make that command work and try again. Or commit another as lanes.setup, drop this lane or end its run, and begin anew";
   throw new SetUpFailure("broken", `Set-up failed in ${dir}: ${command}: ${oneLine(output.slice(-400), 400)}`, hint);
 }
 

@@ -52,9 +52,23 @@ export function snapshot(dir: string): string {
       utimesSync(env.GIT_INDEX_FILE, atime, mtime);
       revealHiddenEdits(dir, env);
     }
-    git(dir, [...snapshotSettings(dir), "add", "--all", "--sparse"], { env });
+    const add = [...snapshotSettings(dir), "add", "--all", "--sparse"];
+    if (tryGit(dir, add, { env }).status !== 0) {
+      linkUnbornRepositories(dir, env);
+      git(dir, add, { env });
+    }
     return git(dir, ["write-tree"], { env });
   });
+}
+
+/** git will not add a nested repository that has no commit. A made-up id lets it be judged and saved like any other. */
+function linkUnbornRepositories(dir: string, env: Record<string, string>): void {
+  const nested = gitFields(dir, ["ls-files", "-z", "--others", "--exclude-standard"], { env }).filter((path) =>
+    path.endsWith("/"),
+  );
+  const id = git(dir, ["hash-object", "--stdin"], { input: "" });
+  const input = nested.map((path) => `160000 ${id}\t${path.slice(0, -1)}\0`).join("");
+  git(dir, ["update-index", "-z", "--index-info"], { env, input });
 }
 
 /** git rehashes every file that is as new as the index, which in a fresh worktree is all of them, until a refresh. */

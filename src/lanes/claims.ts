@@ -3,10 +3,10 @@ import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import type { Repo } from "../git/repo.js";
-import { type Claim, type Lane, type LaneFact, laneFacts, laneKey, recordLaneFact } from "./store.js";
+import { type Claim, type Lane, type LaneFact, laneFacts, laneKey, laneStatus, recordLaneFact } from "./store.js";
 
 export function claimOn(ledger: readonly LaneFact[], now = Date.now()): Claim | undefined {
-  const last = lastFact(ledger, "claim");
+  const last = laneStatus(ledger) === "open" ? lastFact(ledger, "claim") : undefined;
   return last && Date.parse(last.expires) > now ? { owner: last.owner, expires: last.expires } : undefined;
 }
 

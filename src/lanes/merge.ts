@@ -26,6 +26,15 @@ export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): st
   return conflicts;
 }
 
+/** Lays the lane's commits on a target that has lost their `base`. If they conflict, the lane stays as it was. */
+export function replayOnto(lane: Lane, base: string, target: string): boolean {
+  const options = { env: identity(lane.path) };
+  const flags = ["--quiet", "--no-autostash", "--no-update-refs", "--no-gpg-sign"];
+  if (tryGit(lane.path, ["rebase", ...flags, "--onto", target, base], options).status === 0) return true;
+  tryGit(lane.path, ["rebase", "--abort"], options);
+  return false;
+}
+
 /** For a lane that worked in the user's checkout: its own patch, and none of their edits, laid on the target. */
 export function transplant(lane: Lane, tree: string, target: string): { tree: string; conflicts: string[] } {
   // Giving both sides the lane's base as their parent makes it the merge base, which git 2.38 cannot be told.

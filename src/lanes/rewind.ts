@@ -4,8 +4,8 @@ import { commitTree, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { replaceFiles, snapshot } from "../git/trees.js";
+import { saveOnBranch } from "./salvage.js";
 import type { Lane } from "./store.js";
-import { saveOnBranch } from "./worktree.js";
 
 /** Gives the lane the files of `tree`. Returns the branch with what was there, unless that is one of the `known` trees. */
 export function rewindFiles(repo: Repo, lane: Lane, tree: string, known: readonly string[] = []): string | undefined {

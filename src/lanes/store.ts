@@ -25,6 +25,8 @@ export interface Lane {
   target?: string;
   /** The commit that it forked from. */
   base: string;
+  /** The target lacked that commit even then, so the merge is meant to bring it. */
+  isAhead?: true;
   /** Its own among the open lanes that have a worktree. */
   slot?: number;
   /** The user's checkout. */

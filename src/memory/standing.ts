@@ -6,8 +6,11 @@ import { FETCH_HINT, hasRemote, lastSync } from "./sync-state.js";
 
 const MOST_FAULTS = 3;
 
-export function countUnsynced(repo: Repo, { written }: Memory): number {
-  return Math.max(0, written - (lastSync(repo)?.through ?? 0));
+/** A note that has been corrected or forgotten since counts once. The written records come first. */
+export function countUnsynced(repo: Repo, { written, records, hidden }: Memory): number {
+  const through = lastSync(repo)?.through ?? 0;
+  const replaced = hidden.size === 0 ? [] : [...records.keys()].slice(through, written).filter((id) => hidden.has(id));
+  return Math.max(0, written - through - replaced.length);
 }
 
 export function describeUnsynced(repo: Repo, unsynced: number): string | undefined {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { writeAtomic } from "../core/files.js";
 import { lastFact } from "../core/ledger.js";
 import { codeBlock } from "../core/markdown.js";
+import { lines } from "../core/text.js";
 import { renderJournal, runFolder } from "../flow/journal.js";
 import { endOf } from "../flow/runs.js";
 import { tryGit } from "../git/git.js";
@@ -34,5 +35,10 @@ export function saveRecord(repo: Repo, record: RunRecord): { written: string[]; 
     if (!kept.includes(name)) writeAtomic(path, text);
     return kept.includes(name) ? [] : path;
   });
-  return { written, note: kept.length > 0 ? `The run keeps its own ${kept.join(", ")}` : undefined };
+  const isJudged = isInRun || (run.kind === "fast" && !endOf(repo, run));
+  const note = lines(
+    kept.length > 0 && `The run keeps its own ${kept.join(", ")}`,
+    isJudged && `These are now part of the run's work, so it needs another lh check before it ends`,
+  );
+  return { written, note: note || undefined };
 }

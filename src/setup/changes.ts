@@ -33,7 +33,7 @@ export interface Edit {
   mode?: number;
 }
 
-export function changesPath(repo: Repo): string {
+export function changesPath(repo: Pick<Repo, "state">): string {
   return join(repo.state, "setup", "changes.ndjson");
 }
 
@@ -50,7 +50,7 @@ function storedPath(repo: Repo, file: string): string {
   return pathWithin(repo.main, file) ?? file;
 }
 
-function record(repo: Repo, change: Change): void {
+export function record(repo: Pick<Repo, "state">, change: Change): void {
   // It holds copies of settings, which may be private.
   mkdirSync(repo.state, { recursive: true });
   mkdirSync(dirname(changesPath(repo)), { recursive: true, mode: 0o700 });

@@ -18,6 +18,7 @@ import {
   SET_ASIDE_NAME,
   withBlock,
 } from "./hook-scripts.js";
+import { joinHook } from "./shared-hook.js";
 
 export interface PlannedHook {
   file: string;
@@ -84,6 +85,7 @@ export function writeLauncher(repo: Repo): void {
 
 export function applyHook(repo: Repo, { file, action, content }: PlannedHook): void {
   writeLauncher(repo);
+  joinHook(repo, file);
   if (action === "unchanged") return;
   if (action === "chained") moveFile(repo, "hook", file, join(dirname(file), SET_ASIDE_NAME));
   writeFile(repo, { part: "hook", file, content: Buffer.from(content, "latin1"), added: BLOCK, mode: 0o755 });

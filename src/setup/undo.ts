@@ -1,11 +1,12 @@
 // Takes set-up's changes back, newest first. What somebody else has written since then stays.
 import { lstatSync, renameSync, rmSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { readBytes, removeIfEmpty, writeAtomic } from "../core/files.js";
 import { isJsonObject, withoutEntry } from "../core/json-edit.js";
 import { readLog, recordLine } from "../core/records.js";
+import { tryGit } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
-import { type Change, changesPath, contentDigest, type Part, putContent, shownPath } from "./changes.js";
+import { type Change, changesPath, contentDigest, type Part, putContent, record, shownPath } from "./changes.js";
 
 export interface Undone {
   path: string;
@@ -53,15 +54,47 @@ function undoOne(repo: Repo, change: Change): Undone["action"] | undefined {
   return "restored";
 }
 
+/** It was committed on a branch that is not checked out, so it can be taken back only there. */
+function isOnAnotherBranch({ main }: Repo, change: Change): boolean {
+  if (change.type !== "written" || isAbsolute(change.path)) return false;
+  const elsewhere = ["--literal-pathspecs", "rev-list", "--branches", "--not", "HEAD", "--", change.path];
+  const commits = tryGit(main, elsewhere).stdout.toString().split("\n").filter(Boolean);
+  return commits.some(
+    (commit) => contentDigest(tryGit(main, ["cat-file", "blob", `${commit}:${change.path}`]).stdout) === change.after,
+  );
+}
+
+function keepOnly(repo: Repo, changes: readonly Change[]): void {
+  if (changes.length > 0) writeAtomic(changesPath(repo), `${changes.map(recordLine).join("\n")}\n`);
+  else rmSync(resolve(changesPath(repo), ".."), { recursive: true, force: true });
+}
+
+const changesOf = (repo: Repo): Change[] => readLog<Change>(changesPath(repo), ["type", "part", "path"]);
+
+/** Leaves it to another repository to take these changes back. */
+export function handOver(repo: Repo, wanted: Part, heir: Pick<Repo, "state">): void {
+  const changes = changesOf(repo);
+  for (const change of changes.filter(({ part }) => part === wanted)) record(heir, change);
+  keepOnly(
+    repo,
+    changes.filter(({ part }) => part !== wanted),
+  );
+}
+
 export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undone[] {
-  const changes = readLog<Change>(changesPath(repo), ["type", "part", "path"]);
+  const changes = changesOf(repo);
   const actions = new Map<string, Undone["action"]>();
+  const elsewhere = new Set<Change>();
   for (const change of changes.filter(({ part }) => isWanted(part)).reverse()) {
     const action = undoOne(repo, change);
     if (action) actions.set(shownPath(repo, resolve(repo.main, change.path)), action);
+    else if (isOnAnotherBranch(repo, change)) elsewhere.add(change);
   }
-  const rest = changes.filter(({ part }) => !isWanted(part));
-  if (rest.length > 0) writeAtomic(changesPath(repo), `${rest.map(recordLine).join("\n")}\n`);
-  else rmSync(resolve(changesPath(repo), ".."), { recursive: true, force: true });
+  const isPending = (change: Change): boolean =>
+    elsewhere.has(change) || (elsewhere.size > 0 && change.type === "folder");
+  keepOnly(
+    repo,
+    changes.filter((change) => !isWanted(change.part) || isPending(change)),
+  );
   return Array.from(actions, ([path, action]) => ({ path, action })).reverse();
 }

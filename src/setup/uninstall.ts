@@ -16,7 +16,8 @@ import { namesFolder } from "../hosts/grants.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { personalFolder, teamFolder, teamLog } from "../memory/places.js";
 import { launcherPath } from "./git-hook.js";
-import { type Undone, undoChanges } from "./undo.js";
+import { leaveHook } from "./shared-hook.js";
+import { handOver, type Undone, undoChanges } from "./undo.js";
 
 export interface Left {
   what: string;
@@ -42,6 +43,10 @@ function leftInState(repo: Repo): Left[] {
   const holds = (name: string): boolean => listFolder(join(repo.state, name)).length > 0;
   return [
     hasNotes && { what: "the team's notes", where: teamFolder(repo) },
+    holds("setup") && {
+      what: "what lh init wrote on another branch",
+      where: "to take it back, run lh uninstall --repo there",
+    },
     holds("kept") && { what: "ignored files from removed lanes", where: join(repo.state, "kept") },
     (holds("runs") || holds("lanes")) && { what: "the record of runs and lanes", where: repo.state },
   ].filter((left) => left !== false);
@@ -71,11 +76,16 @@ export function uninstallFromRepo(repo: Repo): { undone: Undone[]; left: Left[] 
     throw new LhError("usage", `lh drive is at work on run ${driven.id}`, "End it, then run lh uninstall --repo");
   // Read while the config is still there.
   const lanes = bestEffort(() => lanesFolder(repo));
+  const heir = leaveHook(repo);
+  if (heir) handOver(repo, "hook", heir);
   const undone = undoChanges(repo, () => true);
   if (lanes) removeIfEmpty(lanes);
   dropScratch(repo);
   const inState = leftInState(repo);
   const spent = inState.length > 0 ? [launcherPath(repo), join(repo.state, "cache")] : [repo.state];
   for (const path of spent) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-  return { undone, left: [...inState, ...leftElsewhere(repo, lanes, undone)] };
+  const shared = heir
+    ? [{ what: "a hook that another repository relies on, and that does nothing here now", where: heir.file }]
+    : [];
+  return { undone, left: [...inState, ...shared, ...leftElsewhere(repo, lanes, undone)] };
 }

@@ -40,3 +40,9 @@ test("with git's folder read-only, Stop refuses once and then tells the person",
   assert.match(stop(false).reason, /is not done.*read-only/);
   assert.match(stop(true).systemMessage, /is not done.*read-only/);
 });
+
+test("doctor says what to do when the lanes folder cannot be made", LINUX, (t) => {
+  const repo = calc(t);
+  const mounts = ["--ro-bind", repo.scratch, repo.scratch, "--bind", repo.dir, repo.dir];
+  assert.match(mounted(repo, mounts, ["doctor"]).stdout, /lanes cannot be written\n.*lanes.dir/);
+});

@@ -1,5 +1,5 @@
 // Tries each part for real. One that breaks down is a finding, and the rest are still tried.
-import { errorMessage, LhError } from "../../core/errors.js";
+import { errorMessage, LhError, systemHint } from "../../core/errors.js";
 import { maskSecrets } from "../../core/secrets.js";
 import type { Repo } from "../../git/repo.js";
 import { type Diagnosis, fail, warn } from "./diagnosis.js";
@@ -54,7 +54,7 @@ async function diagnose(probe: Probe): Promise<Diagnosis[]> {
   try {
     return await probe();
   } catch (error) {
-    return [fail(errorMessage(error), error instanceof LhError ? error.hint : "Fix that, then run lh doctor")];
+    return [fail(errorMessage(error), error instanceof LhError ? error.hint : systemHint(error))];
   }
 }
 

@@ -2,16 +2,17 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { listFolder } from "../../core/files.js";
-import { isAlive, isLocked } from "../../core/lock.js";
+import { isAlive } from "../../core/holder.js";
+import { isLocked } from "../../core/lock.js";
 import { count, listSome } from "../../core/text.js";
 import { wasKilled } from "../../drive/containment.js";
-import { openRuns } from "../../flow/runs.js";
+import { allRuns, endOf } from "../../flow/runs.js";
 import { flags } from "../../flow/steps.js";
 import { findCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/repo.js";
 import { listLeases, releaseLease } from "../../lanes/leases.js";
-import { type Lane, laneFacts, laneKey, laneStatus, readLane } from "../../lanes/store.js";
-import { mendBranch } from "../../lanes/worktree.js";
+import { mendBranch } from "../../lanes/salvage.js";
+import { type Lane, laneFacts, laneKey, laneStatus, listLanes, readLane } from "../../lanes/store.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
 
 /** git holds a lock for moments, except while an editor is open on a commit. */
@@ -74,7 +75,9 @@ function diagnoseLane(repo: Repo, lane: Lane): Diagnosis[] {
 }
 
 export function diagnoseLeftovers(repo: Repo): Diagnosis[] {
-  const runs = openRuns(repo);
+  // Those that have ended too: a damaged one stops whatever lists them all.
+  listLanes(repo);
+  const runs = allRuns(repo).filter((run) => !endOf(repo, run));
   const driven = runs.filter(({ id }) => isLocked(repo.state, `drive-${id}`)).map(({ id }) => id);
   const lanes = listLeases(repo).flatMap(
     (lease) => (!driven.includes(lease.run ?? "") && readLane(repo, laneKey(lease))) || [],

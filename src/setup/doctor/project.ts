@@ -1,9 +1,10 @@
 // The repository itself: whether lh can work in it, read its config and run its checks.
-import { mkdtempSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { readConfig, readConfigText } from "../../core/config.js";
 import type { Check } from "../../core/config-schema.js";
+import { bestEffort } from "../../core/errors.js";
 import { writeAtomic } from "../../core/files.js";
 import { CONFIG_PATH } from "../../core/paths.js";
 import { withSharedChecks } from "../../core/shared-policy.js";
@@ -17,6 +18,7 @@ import { findCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/repo.js";
 import { sharedPolicy } from "../../git/shared-policy.js";
 import { snapshot } from "../../git/trees.js";
+import { lanesFolder } from "../../lanes/folder.js";
 import { detectedChecks } from "../init.js";
 import { type Diagnosis, fail, ok, warn } from "./diagnosis.js";
 
@@ -103,7 +105,15 @@ export async function diagnoseChecks(repo: Repo): Promise<Diagnosis[]> {
   }
 }
 
+function canWrite(folder: string): boolean {
+  return existsSync(folder)
+    ? bestEffort(() => accessSync(folder, constants.W_OK) ?? true) === true
+    : canWrite(dirname(folder));
+}
+
 export async function diagnoseSandbox(repo: Repo): Promise<Diagnosis[]> {
+  if (!canWrite(lanesFolder(repo)))
+    return [fail(`${lanesFolder(repo)} cannot be written`, `Name another folder as lanes.dir in ${CONFIG_PATH}`)];
   const fault = await sandboxFault(repo, readConfigText(repo.root));
   if (fault === undefined) return [ok("it lets a worker write its lane and not the repository")];
   const fix = !readConfig(repo.root).sandbox.enabled
