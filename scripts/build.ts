@@ -72,6 +72,15 @@ const noCertificates: Plugin = {
     ),
 };
 
+/** gray-matter's js-yaml loads a JavaScript parser, for a tag that front matter is not allowed anyway. */
+const noFunctionsInYaml: Plugin = {
+  name: "no-functions-in-yaml",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /js-yaml.type.js.function\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("_require('esprima')", "undefined"),
+    })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 writeTokenTable();
@@ -84,7 +93,7 @@ const [inputs] = await Promise.all([
       "session-end": "src/hook/session-end.ts",
       "read-worker": "src/codemap/read/worker.ts",
     },
-    { splitting: true, plugins: [noCertificates] },
+    { splitting: true, plugins: [noCertificates, noFunctionsInYaml] },
   ),
   buildInParts({ hook: "src/hook/main.ts" }, { plugins: [hookParts] }),
   buildInParts({ preload: `${INSIDE}/preload.ts` }, {}),

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ADD, assertError, BROKEN_ADD, calc, config, MUL, openLane, specified, testFile } from "./support/calc.ts";
@@ -213,4 +214,6 @@ test("a damaged run is no way past Stop, and troubles no other session", (t) => 
   assert.match(hook(chat, "Stop").reason, /is not done.*run.json/);
   assert.match(hook(chat, "Stop", { stop_hook_active: true }).systemMessage, /is not done/);
   assert.equal(hook(chat, "Stop", { session_id: "two" }), undefined);
+  rmSync(join(chat.dir, `.git/lh/runs/${id}/run.json`));
+  assert.equal(hook(chat, "Stop"), undefined, "the hint to move it away leads out");
 });

@@ -149,9 +149,8 @@ test("a merge never brings back a commit that was taken off the target, unless t
   openLane(repo, "y", "--scope", "b.txt").write({ "b.txt": "" });
   repo.git("reset", "-q", "--hard", "HEAD^");
 
-  const refusal = repo.lh("lane", "merge", "--id", "x");
-  assertError(refusal, 1, /main has been rewritten/);
-  clashing.git(...refusal.stderr.match(/run git (.*), then/)[1].split(" "), "-Xtheirs");
+  assertError(repo.lh("lane", "merge", "--id", "x"), 1, /conflicts with main in a.txt/);
+  clashing.write({ "a.txt": "three\n" });
   for (const id of ["x", "y"]) repo.json(0, "lane", "merge", "--id", id);
   assert.deepEqual([repo.read("a.txt"), repo.read("b.txt"), repo.git("log", "--", "oops.txt")], ["three\n", "", ""]);
 
@@ -159,6 +158,22 @@ test("a merge never brings back a commit that was taken off the target, unless t
   openLane(repo, "z", "--base", oops).write({ "c.txt": "" });
   repo.json(0, "lane", "merge", "--id", "z");
   assert.equal(repo.read("oops.txt"), "secret");
+});
+
+test("nor one that the lane was handed in a conflict, and the lane is not blamed for it", (t) => {
+  const repo = quick(t);
+  const lane = openLane(repo, "x", "--scope", "a.txt", "b.txt");
+  lane.write({ "a.txt": "lane\n" });
+  repo.commit({ "a.txt": "target\n" });
+  repo.commit({ "oops.txt": "secret" });
+  repo.json(1, "lane", "merge", "--id", "x");
+  lane.write({ "a.txt": "both\n", "b.txt": "written in the merge" });
+  repo.git("reset", "-q", "--hard", "HEAD^");
+  repo.json(0, "lane", "merge", "--id", "x");
+  assert.deepEqual(
+    [repo.read("a.txt"), repo.read("b.txt"), repo.git("log", "--", "oops.txt")],
+    ["both\n", "written in the merge", ""],
+  );
 });
 
 test("what only the index, the reflog or a repository with no commit holds is not dropped unasked, nor lost", (t) => {
@@ -171,13 +186,13 @@ test("what only the index, the reflog or a repository with no commit holds is no
   staged.write({ "a.txt": "staged\n" });
   staged.git("add", "a.txt");
   staged.write({ "a.txt": "one\n" });
-  assert.equal(repo.git("show", `${drop("staged").saved}:a.txt`), "staged");
+  assert.equal(repo.git("show", `${drop("staged").others[0]}:a.txt`), "staged");
 
   const detached = openLane(repo, "detached");
   detached.git("checkout", "-q", "--detach");
   detached.commit({ "b.txt": "left" });
   detached.git("checkout", "-q", "-");
-  assert.equal(repo.git("show", `${drop("detached").detached[0]}:b.txt`), "left");
+  assert.equal(repo.git("show", `${drop("detached").others[0]}:b.txt`), "left");
 
   const nested = openLane(repo, "nested");
   nested.git("init", "-q", "inner");
@@ -204,4 +219,18 @@ test("the hint after a failed set-up leads to a lane", (t) => {
   repo.commit(config({ lanes: { setup: "exit 0" } }));
   repo.json(0, "lane", "drop", "--id", "x");
   repo.json(0, "lane", "create", "--id", "x");
+});
+
+test("a side branch in a lane's submodule is work", (t) => {
+  const repo = quick(t);
+  repo.git("clone", "-q", ".", "../library");
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", repo.at("../library").dir, "library");
+  repo.commit();
+  const library = repo.at(join(openLane(repo, "x").dir, "library"));
+  library.git("checkout", "-qb", "side");
+  library.commit({ "a.txt": "side" });
+  library.git("checkout", "-q", "-");
+  assertError(repo.lh("lane", "drop", "--id", "x"), 1, /holds work/);
+  const { kept } = repo.json(0, "lane", "drop", "--id", "x", "--force");
+  assert.equal(repo.at(join(kept, "library")).git("show", "side:a.txt"), "side");
 });

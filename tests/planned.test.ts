@@ -121,10 +121,13 @@ test("a test that passes thanks to an earlier lane proves nothing, unless the pl
   const lane = openLane(repo, "sub");
   lane.write({ "test/sub.test.js": MUL["test/mul.test.js"].replace("multiplies", "subtracts") });
   const { newTests, ...refused } = lane.json(1, "check");
-  assert.match(messages(refused), /AC2 is not met: "subtracts" proves nothing/);
+  assert.match(messages(refused), /AC2 is not met: "subtracts" proves nothing.*tests alone/);
   assert.equal(newTests[0].failedAtBase, false);
-  worktree.write(plan(after(["test/**", "README.md"])));
+  worktree.write(plan(after(["test", "src/e2e/**", "src/*.test.*", "README.md"])));
   assert.equal(lane.json(0, "check").criteria[0].met, true);
+  const brief = repo.lh("lane", "brief", "--id", "sub").stdout;
+  assert.match(brief, /Write only the tests.*- mul: merged/s);
+  assert.doesNotMatch(brief, /plan.dag.json/);
 });
 
 test("a test that only needs the new name to exist proves no criterion", (t) => {

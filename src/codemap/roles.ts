@@ -12,6 +12,8 @@ const VENDORED =
   /(?:^|\/)(?:node_modules|bower_components|_vendor|vendored|third[-_]?party|site-packages|dist|\.yarn|\.venv)\/|^(?!(?:.*\/)?(?:src|app)\/.*vendor\/)(?:.*\/)?vendor\//;
 const DERIVED = anyOf(
   VENDORED,
+  // lh's own paperwork, which would match the very task that it describes.
+  /^\.agents\/(?:specs\/|runs\/|memory\/|[^/]+\.json$)/,
   /(?:^|\/)(?:generated|__generated__|\.next|\.nuxt|__pycache__|__snapshots__)\/|^coverage\//,
   /[.-]min\.\w+$|\.(?:bundle|generated|gen|pb|designer|g)\.\w+$|_pb2(?:_grpc)?\.pyi?$|\.(?:map|snap|lock|lockb|tsbuildinfo)$/,
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|\.pnp\.[\w.]+)$/,

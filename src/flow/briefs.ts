@@ -22,6 +22,7 @@ import { type PlannedRun, recordRunFact } from "./runs.js";
 import type { Criterion } from "./spec.js";
 import { flags } from "./steps.js";
 import { strategyOf } from "./strategy.js";
+import { holdsOnlyTests } from "./test-lanes.js";
 import { type Assignment, assignmentOf, branchWork, laneWork, mergesOf } from "./work.js";
 
 const MAP_TOKENS = 600;
@@ -116,9 +117,12 @@ export async function laneBrief(repo: Repo, lane: Lane, unattended: boolean): Pr
   return lines(
     header(assignment),
     criteria.length > 0 && `\nYours to meet: ${listCriteria(criteria)}`,
+    lane.dependsOn.length > 0 &&
+      holdsOnlyTests(assignment.lane.scope) &&
+      "Write only the tests: earlier lanes built the code.",
     section(
       "From earlier lanes",
-      lane.dependsOn.flatMap((id) => reportOf(repo, { id, run: lane.run })),
+      lane.dependsOn.map((id) => reportOf(repo, { id, run: lane.run })[0] ?? `- ${id}: merged`),
     ),
     conflict &&
       section(

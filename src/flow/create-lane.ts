@@ -8,7 +8,7 @@ import { withLock } from "../core/lock.js";
 import { maskSecrets } from "../core/secrets.js";
 import { oneLine } from "../core/text.js";
 import { git } from "../git/git.js";
-import { commitOf, currentBranch, findCommit, isAncestor } from "../git/refs.js";
+import { ask, commitOf, currentBranch, findCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { leasedKeys, listLeases, writeLease } from "../lanes/leases.js";
@@ -136,9 +136,9 @@ function place(repo: Repo, lane: Outline, run: PlannedRun | TaskRun | undefined,
   const branch = `lh/lane/${laneKey(lane)}`;
   if (findCommit(checkout, `refs/heads/${branch}`))
     throw new LhError("usage", `Branch ${branch} already exists`, "Choose another --id, or delete that branch");
-  const isAhead = (ref && target && !isAncestor(checkout, tip, `refs/heads/${target}`)) || undefined;
+  const sharedBase = ref && target && ask(checkout, ["merge-base", tip, `refs/heads/${target}`]);
   const path = join(lanesFolder(repo), laneKey(lane));
-  return { ...settled, path, branch, isAhead, slot: freeSlot(listLeases(repo)) };
+  return { ...settled, path, branch, sharedBase, slot: freeSlot(listLeases(repo)) };
 }
 
 export async function createLane(repo: Repo, request: LaneRequest): Promise<Lane> {

@@ -6,7 +6,7 @@ import { listSome } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
 import { fastForward } from "../git/fast-forward.js";
-import { commitOf, findCommit, headCommit, isAncestor, mergeTrees } from "../git/refs.js";
+import { commitOf, findCommit, isAncestor, mergeTrees } from "../git/refs.js";
 import { operationIn, type Repo } from "../git/repo.js";
 import { commitForPeople } from "../git/sign.js";
 import { withTrailers } from "../git/trailers.js";
@@ -14,7 +14,7 @@ import { snapshot } from "../git/trees.js";
 import { commitInWorktree } from "../git/worktrees.js";
 import { hostShell } from "../hosts/detect.js";
 import { releaseLease } from "../lanes/leases.js";
-import { bringIn, type MergeStrategy, replayOnto, transplant } from "../lanes/merge.js";
+import { bringIn, type MergeStrategy, standInFor, transplant } from "../lanes/merge.js";
 import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/salvage.js";
 import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
@@ -51,11 +51,6 @@ function refusal(lane: Lane, receipt: Receipt, what: string): LhError {
 function conflictRefusal(lane: Lane, files: readonly string[], remark = ""): LhError {
   const hint = `Resolve them in ${lane.path}, then run lh check ${flags("--lane", lane.id, lane.run)}`;
   return new LhError("refused", `Lane ${lane.id} conflicts with ${lane.target} in ${listSome(files)}${remark}`, hint);
-}
-
-function rewriteRefusal({ id, target, path }: Lane, base: string): LhError {
-  const hint = `In ${path}, run git rebase --onto ${target} ${base.slice(0, 12)}, then merge again`;
-  return new LhError("refused", `${target} has been rewritten since lane ${id} began, and they conflict`, hint);
 }
 
 /** Throws unless the lane is done as it stands. */
@@ -125,18 +120,14 @@ async function mergeFromWorktree(
   let proven = own;
   const { title } = assignmentOf(repo, lane).lane;
   let head = commitInWorktree(lane.path, own.work.case.tree, commitMessage(repo, lane, title, own.work, own.receipt));
-  const { base } = own.work.case;
-  if (base !== tip && !lane.isAhead && !isAncestor(lane.path, base, tip)) {
-    // A merge would bring back the commits that were taken off the target.
-    if (!replayOnto(lane, base, tip)) throw rewriteRefusal(lane, base);
-    carryOver(repo, lane, own.work.patch, laneWork(repo, assignmentOf(repo, lane)).patch);
-    proven = await prove(repo, lane, `Lane ${lane.id} passed alone, but not on the rewritten ${lane.target}`);
-    head = headCommit(lane.path);
-  } else if (!isAncestor(lane.path, tip, head)) {
+  const standIn = standInFor(repo, lane, head, tip);
+  const incoming = standIn ?? tip;
+  if (!isAncestor(lane.path, incoming, head)) {
     // What a strategy has chosen, no reviewer has seen.
-    const isClean = !["ours", "theirs"].includes(strategy) || mergeTrees(lane.path, head, tip).conflicts.length === 0;
-    recordLaneFact(repo, lane, { type: "bringing", commit: head, tip });
-    const files = bringIn(lane, tip, strategy);
+    const isClean =
+      !["ours", "theirs"].includes(strategy) || mergeTrees(lane.path, head, incoming).conflicts.length === 0;
+    recordLaneFact(repo, lane, { type: "bringing", commit: head, tip: incoming });
+    const files = bringIn(lane, incoming, strategy);
     if (files.length > 0) {
       recordLaneFact(repo, lane, { type: "conflict", files, tree: snapshot(lane.path) });
       throw conflictRefusal(lane, files, isClean ? "" : ". A strategy settles only lines that both sides edited");
@@ -151,7 +142,8 @@ async function mergeFromWorktree(
     recordLaneFact(repo, lane, { type: "brought" });
     proven = await prove(repo, lane, `Lane ${lane.id} passed alone, but not together with ${lane.target}`);
   }
-  const [subject, parents] = strategy === "squash" ? [title, [tip]] : [`Merge lane ${lane.id}`, [tip, head]];
+  // The lane's history must not bring back the commits that were taken off the target.
+  const [subject, parents] = strategy === "squash" || standIn ? [title, [tip]] : [`Merge lane ${lane.id}`, [tip, head]];
   const message = commitMessage(repo, lane, subject, proven.work, proven.receipt);
   return { ...proven, head, commit: commitForPeople(lane.path, proven.work.case.tree, parents, message) };
 }

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LhError } from "../core/errors.js";
 import { listFolder, writeAtomic } from "../core/files.js";
@@ -112,7 +112,9 @@ export function allRuns(repo: Repo): Run[] {
 }
 
 function openIds(repo: Repo): string[] {
-  return listFolder(join(repo.state, "open")).filter((id) => endOf(repo, { id }) === undefined);
+  return listFolder(join(repo.state, "open")).filter(
+    (id) => existsSync(join(repo.state, "runs", id, "run.json")) && endOf(repo, { id }) === undefined,
+  );
 }
 
 export function openRuns(repo: Repo): Run[] {

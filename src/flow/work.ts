@@ -2,7 +2,6 @@
 import { readConfigText } from "../core/config.js";
 import { lastFact } from "../core/ledger.js";
 import { CONFIG_PATH } from "../core/paths.js";
-import { isProse, isTestFile } from "../gate/test-files.js";
 import type { Case, Scope } from "../gate/types.js";
 import { ciBase } from "../git/ci-base.js";
 import { ciEvent } from "../git/ci-event.js";
@@ -18,6 +17,7 @@ import { approvedHolds } from "./approvals.js";
 import { type Papers, readPapers } from "./papers.js";
 import { type FastRun, type PlannedRun, type Run, runOf } from "./runs.js";
 import type { Criterion } from "./spec.js";
+import { holdsOnlyTests } from "./test-lanes.js";
 
 export interface Work {
   dir: string;
@@ -65,11 +65,6 @@ export function laneScopes({ lane, papers }: Assignment): Scope[] {
 
 function testCriteria(criteria: readonly Criterion[]): Case["criteria"] {
   return criteria.flatMap(({ id, test }) => (test === undefined ? [] : { id, test }));
-}
-
-/** Such a lane proves what earlier lanes built. Its plan says so, and a builder cannot by leaving its code out. */
-function writesOnlyTests({ scope }: Lane): boolean {
-  return scope.length > 0 && scope.every((glob) => glob.startsWith("!") || isTestFile(glob) || isProse(glob));
 }
 
 /** A folder's files, against the commit that they are judged from. */
@@ -120,13 +115,13 @@ export function laneWork(repo: Repo, assignment: Assignment, tip?: string): Work
   const task = run?.kind === "task" ? run : undefined;
   const ignored = lastFact(ledger, "ready")?.ignored;
   // Nothing else merges into a task's branch, so whatever came from there is the lane's to answer for.
-  const read = (): Reading => readFolder(lane.path, task ? lane.base : currentBase(lane), ignored);
+  const read = (): Reading => readFolder(lane.path, task ? lane.base : currentBase(repo, lane), ignored);
   const reading = tip
     ? glance(lane.path, [lane.base, tip, ignored], read, ({ unseen }) => unseen.length === 0)
     : read();
   const work = workIn(repo, lane.path, reading, {
     origin: run?.base,
-    redAt: run && (writesOnlyTests(lane) ? run.base : lane.base),
+    redAt: run && (lane.base === run.base || holdsOnlyTests(lane.scope) ? run.base : lane.base),
     pinnedConfig: lane.config,
     scopes: laneScopes(assignment),
     criteria: testCriteria(criteria),

@@ -60,9 +60,11 @@ export function judgeFixes(fixes: readonly string[], now: readonly TestResult[])
   });
 }
 
+const BUILT_EARLIER = ". If earlier lanes built it, the plan must give it to a lane whose scope is tests alone";
+
 /** `proving` are the tests that pass now and did not pass on the code as it was. */
 export function judgeCriteria(
-  criteria: Case["criteria"],
+  { criteria, origin, redAt }: Pick<Case, "criteria" | "origin" | "redAt">,
   now: readonly TestResult[],
   proving: readonly TestResult[],
 ): Pick<Receipt, "criteria" | "findings"> {
@@ -79,7 +81,7 @@ export function judgeCriteria(
       const red = matching.filter(({ status }) => status !== "pass");
       const why =
         matching[0] && red.length === 0
-          ? `"${matching[0].name}" proves nothing: it passes without this change, or asserts nothing about what the code does`
+          ? `"${matching[0].name}" proves nothing: it passes without this change, or asserts nothing about what the code does${redAt === origin ? "" : BUILT_EARLIER}`
           : whyNotPassing(text, now, red);
       return { verdict: "fail", rule: "criterion", message: `${id} is not met: ${why}` };
     });

@@ -38,7 +38,7 @@ export async function judgeTestEvidence(
   const needsProof =
     fresh.length > 0 || judged.criteria.some(({ test }) => named(now, test).some(({ status }) => status === "pass"));
   const proving = needsProof ? (await provingTests(evidence, judged.redAt)).filter(isTelling) : [];
-  const proof = judgeCriteria(judged.criteria, now, proving);
+  const proof = judgeCriteria(judged, now, proving);
   const failedAtBase = new Set(proving);
   const mended = pairTests(before, now)
     .pairs.filter(([was, is]) => was.status === "fail" && is.status === "pass")

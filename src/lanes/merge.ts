@@ -1,7 +1,10 @@
 // The git side of merging a lane. Whether it may merge is decided in flow/.
+
+import { factsOf } from "../core/ledger.js";
 import { gitFailure, gitFields, tryGit } from "../git/git.js";
-import { commitTree, identity, mergeTrees, treeOf } from "../git/refs.js";
-import type { Lane } from "./store.js";
+import { commitTree, identity, isAncestor, mergeTrees, treeOf } from "../git/refs.js";
+import type { Repo } from "../git/repo.js";
+import { type Lane, laneFacts } from "./store.js";
 
 export type MergeStrategy = "merge" | "squash" | "ours" | "theirs";
 
@@ -26,13 +29,23 @@ export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): st
   return conflicts;
 }
 
-/** Lays the lane's commits on a target that has lost their `base`. If they conflict, the lane stays as it was. */
-export function replayOnto(lane: Lane, base: string, target: string): boolean {
-  const options = { env: identity(lane.path) };
-  const flags = ["--quiet", "--no-autostash", "--no-update-refs", "--no-gpg-sign"];
-  if (tryGit(lane.path, ["rebase", ...flags, "--onto", target, base], options).status === 0) return true;
-  tryGit(lane.path, ["rebase", "--abort"], options);
-  return false;
+/** The newest commit of its target that lh has brought into the lane, and that is still there. */
+export function lastBrought(repo: Repo, lane: Lane): string | undefined {
+  const isIn = (commit: string): boolean =>
+    ["HEAD", "MERGE_HEAD"].some(
+      (side) => tryGit(lane.path, ["merge-base", "--is-ancestor", commit, side]).status === 0,
+    );
+  return factsOf(laneFacts(repo, lane), "bringing").findLast(({ tip }) => isIn(tip))?.tip;
+}
+
+/**
+ * Undefined unless the target was amended, rebased or reset since the lane last had it. Then, a commit with the
+ * target's files that follows what the lane had: merging it takes out of the lane what was taken off the target.
+ */
+export function standInFor(repo: Repo, lane: Lane, head: string, tip: string): string | undefined {
+  const had = lastBrought(repo, lane) ?? lane.sharedBase ?? lane.base;
+  if (had === tip || isAncestor(lane.path, had, tip) || !isAncestor(lane.path, had, head)) return undefined;
+  return commitTree(lane.path, treeOf(lane.path, tip), [had, tip], `${lane.target}, rewritten`);
 }
 
 /** For a lane that worked in the user's checkout: its own patch, and none of their edits, laid on the target. */

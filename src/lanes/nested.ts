@@ -8,7 +8,7 @@ import type { Lane } from "./store.js";
 
 const GITLINK = /^160000 commit (\w+)\t(.*)/s;
 
-/** Those in `tree` with edits, or with a commit that the checkout's copy lacks. */
+/** Those in `tree` with edits, a stash, a side branch, or with a commit that the checkout's copy lacks. */
 export function nestedWork(lane: Lane, tree: string): string[] {
   const links = gitFields(lane.path, ["ls-tree", "-r", "-z", tree]).flatMap((entry) => {
     const [, commit, path] = GITLINK.exec(entry) ?? [];
@@ -16,12 +16,17 @@ export function nestedWork(lane: Lane, tree: string): string[] {
   });
   const isEdited = (path: string): boolean =>
     gitFields(join(lane.path, path), ["-c", "core.fsmonitor=false", "status", "--porcelain", "-z"]).length > 0;
+  const hasOtherCommits = (path: string): boolean =>
+    tryGit(join(lane.path, path), ["rev-list", "-1", "--all", "--not", "--remotes", "--tags", "HEAD"]).stdout.length >
+    0;
   const isKnown = (path: string, commit: string): boolean =>
     tryGit(lane.path, ["rev-parse", `${lane.base}:${path}`])
       .stdout.toString()
       .trim() === commit ||
     (existsSync(join(lane.checkout, path, ".git")) && findCommit(join(lane.checkout, path), commit) !== undefined);
-  return links.filter(({ path, commit }) => !isKnown(path, commit) || isEdited(path)).map(({ path }) => path);
+  return links
+    .filter(({ path, commit }) => !isKnown(path, commit) || isEdited(path) || hasOtherCommits(path))
+    .map(({ path }) => path);
 }
 
 /** Copies one to `folder` as a repository that stands alone. The checkout's copy gets its commits, which a merge may name. */

@@ -6,24 +6,24 @@ import { readText } from "../core/files.js";
 import { randomHex } from "../core/hash.js";
 import { lastFact } from "../core/ledger.js";
 import { lines } from "../core/text.js";
-import { git, tryGit } from "../git/git.js";
+import { git, gitFields, tryGit } from "../git/git.js";
 import { listedFiles } from "../git/prepare.js";
 import { commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/refs.js";
 import { openRepo, type Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
-import { snapshot } from "../git/trees.js";
+import { snapshot, snapshotSettings } from "../git/trees.js";
 import { findUnseen } from "../git/unseen.js";
 import { isWholeWorktree, removeWorktree } from "../git/worktrees.js";
 import { keepNested, nestedWork } from "./nested.js";
 import { type Lane, laneFacts, laneKey } from "./store.js";
-
 import { currentBase } from "./worktree.js";
 
-/** Where the files have no edit, the index may be all that holds one. */
-function filesOrStaged(dir: string, head: string): string {
-  const files = snapshot(dir);
-  if (files !== treeOf(dir, head)) return files;
-  return tryGit(dir, ["write-tree"]).stdout.toString().trim() || files;
+/** A commit of the index, if that has a version of some file which is neither committed nor on the disk. */
+function onlyStaged({ id, path }: Lane): string[] {
+  const entries = gitFields(path, [...snapshotSettings(path), "status", "--porcelain", "-z", "--no-renames", "-uno"]);
+  const tree =
+    entries.some((entry) => /^[AM][MD] /.test(entry)) && tryGit(path, ["write-tree"]).stdout.toString().trim();
+  return tree ? [commitTree(path, tree, ["HEAD"], `What was staged in lane ${id}`)] : [];
 }
 
 function reflogOf({ path }: Lane): string {
@@ -32,14 +32,16 @@ function reflogOf({ path }: Lane): string {
 
 /** Commits on a detached HEAD that was then left. Only the lane's reflog, which goes with it, leads to them. */
 function leftBehind(lane: Lane): string[] {
-  const left = isPresent(lane)
-    ? (reflogOf(lane).match(/(?<=\tcheckout: moving from )[\da-f]{40,}(?= to )/g) ?? [])
-    : [];
+  const left = reflogOf(lane).match(/(?<=\tcheckout: moving from )[\da-f]{40,}(?= to )/g) ?? [];
   return [...new Set(left)].filter(
     (commit) =>
       findCommit(lane.path, commit) &&
       git(lane.path, ["rev-list", "-1", commit, "--not", "HEAD", "--branches", "--tags", "--remotes"]) !== "",
   );
+}
+
+function workOutOfSight(lane: Lane): string[] {
+  return isPresent(lane) ? [...onlyStaged(lane), ...leftBehind(lane)] : [];
 }
 
 /** A commit that holds everything in the lane that `kept` does not, or undefined when nothing would be lost. */
@@ -49,7 +51,7 @@ export function unsavedWork(repo: Repo, lane: Lane, kept: string): string | unde
   const present = isPresent(lane);
   const head = present ? headCommit(lane.path) : tip;
   if (head === undefined) return undefined;
-  const tree = present ? filesOrStaged(lane.path, head) : treeOf(repo.main, head);
+  const tree = present ? snapshot(lane.path) : treeOf(repo.main, head);
   const tips = [...new Set([head, tip ?? head])];
   if (tree === treeOf(repo.main, head) && tips.every((commit) => isAncestor(repo.main, commit, kept))) return undefined;
   return commitTree(
@@ -76,8 +78,8 @@ export function mendBranch(repo: Repo, lane: Lane): void {
 
 /** What dropping the lane would lose. */
 export function holdsWork(repo: Repo, lane: Lane): { unsaved?: string } | undefined {
-  const unsaved = unsavedWork(repo, lane, existsSync(lane.path) ? currentBase(lane) : lane.base);
-  const hasMore = (): boolean => isPresent(lane) && nestedWork(lane, "HEAD").length + leftBehind(lane).length > 0;
+  const unsaved = unsavedWork(repo, lane, existsSync(lane.path) ? currentBase(repo, lane) : lane.base);
+  const hasMore = (): boolean => isPresent(lane) && nestedWork(lane, "HEAD").length + workOutOfSight(lane).length > 0;
   return unsaved || hasMore() ? { unsaved } : undefined;
 }
 
@@ -86,8 +88,8 @@ export interface Salvage {
   saved?: string;
   /** The folder to which ignored files and nested repositories were copied. They may be secrets, so they go on no branch. */
   kept?: string;
-  /** The branches of commits that were left on a detached HEAD. */
-  detached?: string[];
+  /** The branches of what was only staged, or left on a detached HEAD. */
+  others?: string[];
 }
 
 const BUILD_OUTPUT = /^(?:dist|build|out|\.next)\/$/;
@@ -131,17 +133,17 @@ export async function closeWorktree(
       : {
           saved: unsaved && saveOnBranch(repo, lane, unsaved),
           kept: keepApart(repo, lane, unsaved ?? "HEAD"),
-          detached: leftBehind(lane).map((commit) => saveOnBranch(repo, lane, commit)),
+          others: workOutOfSight(lane).map((commit) => saveOnBranch(repo, lane, commit)),
         };
   note?.(salvage);
   if (lane.branch !== undefined) await removeWorktree(repo, lane.path, lane.branch);
   return salvage;
 }
 
-export function describeSalvage({ saved, kept, detached = [] }: Salvage): string {
+export function describeSalvage({ saved, kept, others = [] }: Salvage): string {
   return lines(
     saved && `Its unmerged work is on branch ${saved}`,
-    detached.map((branch) => `What was committed there on a detached HEAD is on branch ${branch}`),
+    others.map((branch) => `What was only staged there, or left on a detached HEAD, is on branch ${branch}`),
     kept && `Its ignored files and nested repositories are kept in ${kept}`,
   );
 }

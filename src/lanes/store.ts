@@ -25,8 +25,8 @@ export interface Lane {
   target?: string;
   /** The commit that it forked from. */
   base: string;
-  /** The target lacked that commit even then, so the merge is meant to bring it. */
-  isAhead?: true;
+  /** Of a base that was named, the part that the target had. The merge is meant to bring the rest. */
+  sharedBase?: string;
   /** Its own among the open lanes that have a worktree. */
   slot?: number;
   /** The user's checkout. */

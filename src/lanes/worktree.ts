@@ -8,6 +8,7 @@ import { ask, findCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree } from "../git/worktrees.js";
+import { lastBrought } from "./merge.js";
 import { laneVariables } from "./slots.js";
 import { type Lane, laneFacts, laneKey, recordLaneFact } from "./store.js";
 
@@ -40,13 +41,15 @@ async function prepare(repo: Repo, lane: Lane): Promise<void> {
 }
 
 /** The commit that the lane forked from or, once its target has been brought in, that one. */
-export function currentBase(lane: Lane): string {
+export function currentBase(repo: Repo, lane: Lane): string {
   const target = lane.branch && lane.target && findCommit(lane.path, `refs/heads/${lane.target}`);
-  if (!target || target === lane.base) return lane.base;
+  const known = lastBrought(repo, lane) ?? lane.base;
+  if (!target || target === known) return known;
   const incoming = findCommit(lane.path, "MERGE_HEAD");
-  const shared = ask(lane.path, ["merge-base", target, "HEAD", ...(incoming ? [incoming] : [])]);
-  if (shared === undefined || shared === lane.base) return lane.base;
-  // The target was rewound, and the lane has been rebased on it.
-  const isLeftBehind = (): boolean => [target, "HEAD"].every((tip) => !isAncestor(lane.path, lane.base, tip));
-  return isAncestor(lane.path, shared, lane.base) && !isLeftBehind() ? lane.base : shared;
+  const sides = incoming ? ["HEAD", incoming] : ["HEAD"];
+  const shared = ask(lane.path, ["merge-base", target, ...sides]);
+  if (shared === undefined || shared === known) return known;
+  // The target was rewound, and somebody has rebased the lane on it.
+  const isLeftBehind = (): boolean => [target, ...sides].every((tip) => !isAncestor(lane.path, known, tip));
+  return isAncestor(lane.path, shared, known) && !isLeftBehind() ? known : shared;
 }

@@ -45,7 +45,7 @@ function leftInState(repo: Repo): Left[] {
     hasNotes && { what: "the team's notes", where: teamFolder(repo) },
     holds("setup") && {
       what: "what lh init wrote on another branch",
-      where: "to take it back, run lh uninstall --repo there",
+      where: `to take it back, check that branch out in ${repo.main} and run lh uninstall --repo`,
     },
     holds("kept") && { what: "ignored files from removed lanes", where: join(repo.state, "kept") },
     (holds("runs") || holds("lanes")) && { what: "the record of runs and lanes", where: repo.state },
