@@ -286,3 +286,24 @@ test("check results are kept for two weeks, and receipts for good", (t) => {
     [false, true, true],
   );
 });
+
+test("a test of other code is no rename of one that the change broke", (t) => {
+  const files = (code: string, name: string) => ({
+    "src/shop.js": `exports.shop = { ${code} };`,
+    ...testFile("shop", `test("computes ${name}", () => { assert.equal(shop.${name}(200), 10); });`),
+  });
+  const repo = calc(t, files("discount: () => 10", "discount"));
+  repo.write(files("discount: () => 0, shipping: () => 10", "shipping"));
+  assert.match(messages(repo.json(3, "check")), /"computes discount" no longer runs/);
+  repo.write(files("rebate: () => 10", "rebate"));
+  repo.json(0, "check");
+});
+
+test("a config that was committed broken can be repaired, with a person's approval", (t) => {
+  const repo = calc(t, { ".agents/harness.config.json": '{"checks":[' });
+  repo.json(2, "check");
+  repo.write(config());
+  assert.match(messages(repo.json(3, "check")), /could not be read/);
+  repo.json(0, "approve", "--held");
+  repo.json(0, "check");
+});

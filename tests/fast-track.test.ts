@@ -7,6 +7,7 @@ import {
   assertError,
   BROKEN_ADD,
   calc,
+  config,
   MUL,
   messages,
   source,
@@ -111,4 +112,46 @@ test("an event of the caller's own is recorded, and decides nothing", (t) => {
   const { status, events } = repo.json(0, "run", "show");
   assert.equal(status, "open");
   assert.equal(events.find(({ type }) => type === "end").reported, true);
+});
+
+test("after giving up, a session answers for its own files even once committed, and not for the user's later edits", (t) => {
+  const session = inSession(calc(t, MUL), "one");
+  start(session);
+  session.commit(BROKEN_ADD);
+  session.json(0, "run", "end");
+  session.write(source("mul", "0"));
+  start(session);
+  session.write({ "README.md": "fine\n" });
+  assert.match(messages(session.json(1, "check")), /^\S+ adds two numbers.*$/);
+});
+
+test("a change of branch excuses no failure, and the way out blames nobody else's commits", (t) => {
+  const session = inSession(calc(t, MUL), "one");
+  session.git("checkout", "-qb", "red");
+  session.commit(BROKEN_ADD);
+  start(session);
+  session.git("checkout", "-q", "main");
+  session.write(source("add", "0"));
+  assert.match(messages(session.json(2, "check")), /may be new on the commit/);
+
+  session.git("restore", ".");
+  session.git("checkout", "-qb", "theirs");
+  session.git("rm", "-q", "test/mul.test.js");
+  session.commit();
+  assert.match(session.lh("check").stdout, /^held.*undo nobody else's.*lh run end/s);
+  start(session);
+  session.write({ "README.md": "fine\n" });
+  session.json(0, "check");
+});
+
+test("--fixes is not met by a check that was skipped, or that names no test and was never red", (t) => {
+  for (const [check, status, message] of [
+    [{ run: "node --test", paths: ["src/**"] }, 1, /not fixed/],
+    [{ run: "git --version" }, 2, /nothing shows "adds" to be fixed/],
+  ]) {
+    const repo = calc(t, { ...BROKEN_ADD, ...config({ checks: [{ name: "test", ...check }] }) });
+    repo.json(0, "run", "start", "--objective", "Fix", "--fixes", "adds");
+    repo.write({ "README.md": "fixed\n" });
+    assert.match(messages(repo.json(status, "check")), message);
+  }
 });

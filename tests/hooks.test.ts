@@ -217,3 +217,13 @@ test("a damaged run is no way past Stop, and troubles no other session", (t) => 
   rmSync(join(chat.dir, `.git/lh/runs/${id}/run.json`));
   assert.equal(hook(chat, "Stop"), undefined, "the hint to move it away leads out");
 });
+
+test("a here-document that mentions lh is text, unless a shell reads it", (t) => {
+  const repo = calc(t);
+  const document = "<<'EOF'\nlh hook Stop\nEOF\n";
+  const scripts = [`git commit -m "$(cat ${document})"`, `bash ${document}`, `cat ${document}lh hook Stop`];
+  assert.deepEqual(
+    scripts.map((script) => running(repo, script)),
+    [undefined, "deny", "deny"],
+  );
+});

@@ -262,3 +262,19 @@ test("a criterion finds its test as the runner spells it, commands say what is n
   repo.json(0, "review", "--lane", "mul", "--reject", "--note", "Name it better");
   assert.match(repo.json(0, "lane", "brief", "--id", "mul", "--review").brief, /Rejected earlier, for\nName it better/);
 });
+
+test("a run forks at approval, its branch's check says what is really next, and a slip does not end it", (t) => {
+  const repo = specified(t);
+  repo.json(0, "run", "start", "--objective", "More", "--spec", "ops");
+  repo.git("commit", "-qm", "Prepare", "--allow-empty");
+  const { run, path } = approve(repo);
+  assert.equal(repo.json(0, "run", "show").base, repo.git("rev-parse", "HEAD"));
+  for (const [id, ...met] of [["mul"], ["sub", "AC3"]]) {
+    openLane(repo, id).write(LANE_FILES[id]);
+    finish(repo, id, ...met);
+  }
+  repo.at(path).write({ ".agents/specs/ops/decisions.md": "Only integers.\n" });
+  assert.match(repo.lh("check", "--run", run).stdout, /^pass.*next: approve/s);
+  assertError(repo.lh("run", "end"), 1, /merged lanes would be left unverified/);
+  assert.equal(repo.json(0, "run", "end", "--status", "abandoned").outcome, "not-done");
+});

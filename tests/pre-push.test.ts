@@ -49,7 +49,7 @@ test("a commit needs a passing receipt, which may be older than the commit", (t)
   repo.commit(SUB);
   repo.write({ "notes.txt": "" });
   repo.json(0, "check");
-  assert.match(push(repo, false, "main"), /Commit or stash/);
+  assert.match(push(repo, false, "main"), /differ from that commit \(\S+.*\). Commit them or git stash -u/);
 });
 
 test("a receipt against the commit itself covers honest work and launders no hold", (t) => {

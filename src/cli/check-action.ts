@@ -2,7 +2,7 @@
 import { lines } from "../core/text.js";
 import { type Checked, checkWork, countAttempt, evidenceOf } from "../flow/check.js";
 import { findWork, type Target } from "../flow/find-work.js";
-import { flags } from "../flow/steps.js";
+import { describeNext, flags } from "../flow/steps.js";
 import { describeEmptyLane } from "../flow/strays.js";
 import type { Work } from "../flow/work.js";
 import { VERDICT_EXIT_CODES } from "../gate/findings.js";
@@ -12,12 +12,14 @@ import type { Repo } from "../git/repo.js";
 import { workerRole } from "../hosts/detect.js";
 
 function advice(
-  { lane, run, changes }: Work,
+  { lane, run, changes, case: { isBaseStale } }: Work,
   { receipt, reused }: Checked,
   base: string | undefined,
 ): string | undefined {
   const target = base === undefined ? flags("--lane", lane?.id, run?.id) : `--base ${receipt.base.slice(0, 12)}`;
   const end = lane === undefined && run ? `lh run end --run ${run.id}` : undefined;
+  if (isBaseStale && evidenceOf(receipt) !== "pass" && evidenceOf(receipt) !== "unverified")
+    return `a pull or change of branch counts as this run's work. Fix what is yours, and undo nobody else's: for that, run ${end} and start again`;
   switch (evidenceOf(receipt)) {
     case "pass":
       if (lane && changes.length === 0) return `${describeEmptyLane(lane)}. An empty lane is never done`;
@@ -46,7 +48,9 @@ export async function check(
   const checked = await checkWork(repo, work, target);
   // Under lh drive an attempt is a worker's whole turn, however often it checks on the way.
   if (workerRole() === undefined) countAttempt(repo, work, checked.receipt);
-  const next = advice(work, checked, target.base);
-  const text = lines(describeReceipt(checked.receipt), next && `next: ${next.trim()}`);
+  // A run's branch may pass and still lack an approval, or a reviewer's word on a criterion.
+  const steps = !work.lane && evidenceOf(checked.receipt) === "pass" ? describeNext(repo, work.run) : [];
+  const next = steps.length === 0 && advice(work, checked, target.base);
+  const text = lines(describeReceipt(checked.receipt), steps, next && `next: ${next.trim()}`);
   return { ...checked, work, text, exitCode: VERDICT_EXIT_CODES[checked.receipt.verdict] };
 }

@@ -9,7 +9,7 @@ import { decide } from "../flow/decide.js";
 import { loggedDecisions, replay as replayDecisions } from "../flow/decisions.js";
 import { describeEnding, endRun } from "../flow/end-run.js";
 import { refuseInWorker } from "../flow/person.js";
-import { allRuns, assertOpen, endOf, type Run, runFacts, TASK_LANE } from "../flow/runs.js";
+import { allRuns, assertOpen, endOf, fastRunsHere, type Run, runFacts, TASK_LANE } from "../flow/runs.js";
 import { openPlannedRun, startFastRun } from "../flow/start-run.js";
 import { describeSteps, nextSteps } from "../flow/steps.js";
 import { whichRun } from "../flow/which.js";
@@ -40,7 +40,11 @@ export async function start(
     return { run: run.id, data, text: `Run ${run.id} is open. Make the change, then run lh check` };
 
   const { id: lane, path } = await createLane(repo, { id: TASK_LANE, run: run.id });
-  const text = `Run ${run.id} is open. Another run is at work in this checkout, so make the change in ${path}, then run lh check --run ${run.id}`;
+  const other = fastRunsHere(repo)[0]?.id;
+  const text = lines(
+    `Run ${run.id} is open. Run ${other} is at work in this checkout, so make the change in ${path}, which starts from HEAD, then run lh check --run ${run.id}`,
+    `If the user is done with that one, lh run end --run ${other} frees the checkout for later runs.`,
+  );
   return { run: run.id, data: { ...data, lane, path }, text };
 }
 

@@ -16,6 +16,10 @@ export function parseConfig(text: string | undefined, commit?: string): Config {
   throw new LhError("usage", `${where}: ${faults.join("; ")}`, hint);
 }
 
+export function isSoundConfig(text: string): boolean {
+  return parseJson(configSchema, text).value !== undefined;
+}
+
 export function readConfigText(root: string): string | undefined {
   return readText(join(root, CONFIG_PATH));
 }

@@ -1,4 +1,5 @@
 import { LhError } from "../core/errors.js";
+import { lastFact } from "../core/ledger.js";
 import { describeFinding } from "../gate/summary.js";
 import { headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
@@ -9,15 +10,16 @@ import { findWork, type Target } from "./find-work.js";
 import { adoptPapers, assertSound, readPapers } from "./papers.js";
 import { requirePerson } from "./person.js";
 import { checkPlan } from "./plan-check.js";
-import { type PlannedRun, recordRunFact } from "./runs.js";
-import { openPlannedRun } from "./start-run.js";
+import { type PlannedRun, recordRunFact, runFacts } from "./runs.js";
+import { catchUp, openPlannedRun } from "./start-run.js";
 import type { Work } from "./work.js";
 
 export async function approvePlan(repo: Repo, slug: string): Promise<{ run: PlannedRun; hash: string }> {
   headCommit(repo.root);
   const by = requirePerson(repo);
   const { spec } = checkPlan(repo, slug);
-  const run = await openPlannedRun(repo, slug, { objective: spec.title || slug, session: hostShell()?.session });
+  const opened = await openPlannedRun(repo, slug, { objective: spec.title || slug, session: hostShell()?.session });
+  const run = lastFact(runFacts(repo, opened), "approval") ? opened : catchUp(repo, opened);
   const papers = readPapers(repo, run);
   assertSound(papers);
   recordRunFact(repo, run, { type: "approval", hash: papers.hash, by });

@@ -10,7 +10,7 @@ import type { Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { commitInWorktree, removeWorktree } from "../git/worktrees.js";
-import { releaseLease } from "../lanes/leases.js";
+import { listLeases, releaseLease } from "../lanes/leases.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { hasRemote } from "../memory/sync-state.js";
 import { approversOf } from "./approvers.js";
@@ -73,6 +73,22 @@ async function conclude(repo: Repo, run: Run): Promise<Ending> {
   return run.kind === "planned" ? sealBranch(repo, run) : deliveredTask(repo, run);
 }
 
+/** An ended run cannot be opened again, so one that has come this far is not given up by a slip. */
+function isNearlyDone(repo: Repo, run: Run): boolean {
+  return (
+    run.kind === "planned" && mergesOf(repo, run).length > 0 && listLeases(repo).every((lease) => lease.run !== run.id)
+  );
+}
+
+function treeLeftIn(checkout: string): string | undefined {
+  try {
+    return snapshot(checkout);
+  } catch {
+    // A checkout that is broken or gone must not keep its run open.
+    return undefined;
+  }
+}
+
 /** The outcome comes from the evidence. A caller's `status` can lower it and never raise it. */
 export async function endRun(
   repo: Repo,
@@ -85,6 +101,10 @@ export async function endRun(
   // Giving up must work whatever state the run is in.
   const givesUp = status !== undefined && !claimsSuccess;
   const ending: Ending = givesUp ? { outcome: "not-done" } : await conclude(repo, run);
+  if (status === undefined && ending.outcome === "not-done" && isNearlyDone(repo, run)) {
+    const hint = `To see what is left, run lh next --run ${run.id}. To give it up, add --status abandoned`;
+    throw new LhError("refused", `Run ${run.id} is not done, and its merged lanes would be left unverified`, hint);
+  }
   if (claimsSuccess && ending.outcome === "not-done") {
     throw new LhError(
       "refused",
@@ -92,7 +112,8 @@ export async function endRun(
       `To see what is left, run lh next --run ${run.id}`,
     );
   }
-  recordRunFact(repo, run, { type: "end", ...ending, summary: summary && maskSecrets(summary) });
+  const left = run.kind === "fast" && ending.outcome === "not-done" ? treeLeftIn(run.checkout) : undefined;
+  recordRunFact(repo, run, { type: "end", ...ending, left, summary: summary && maskSecrets(summary) });
   await tidy(repo, run);
   return ending;
 }

@@ -9,7 +9,7 @@ import type { Lane } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import { writeJournal } from "./journal.js";
 import { readPapers } from "./papers.js";
-import { assertOpen, openRuns, type PlannedRun, recordRunFact, runFacts, TASK_LANE } from "./runs.js";
+import { assertOpen, fastRunsHere, type PlannedRun, recordRunFact, runFacts, TASK_LANE } from "./runs.js";
 import { assertLaneOpen, impliedRun, onlyOne, whichLane } from "./which.js";
 import { assignmentOf, branchWork, fastWork, laneWork, looseWork, type Work } from "./work.js";
 
@@ -49,9 +49,7 @@ export async function findWork(repo: Repo, target: Target): Promise<Work> {
   if (laneId !== undefined) return readyLaneWork(repo, whichLane(repo, laneId, target.run));
 
   // A run that works elsewhere is never assumed: a verdict on it would be taken for one on this folder.
-  const fastHere = (): ReturnType<typeof openRuns> =>
-    openRuns(repo).filter(({ kind, checkout }) => kind === "fast" && checkout === repo.root);
-  const run = impliedRun(repo, target.run) ?? onlyOne(fastHere());
+  const run = impliedRun(repo, target.run) ?? onlyOne(fastRunsHere(repo));
   if (run === undefined) return looseWork(repo, undefined);
   assertOpen(repo, run);
   if (run.kind === "fast") return fastWork(repo, run);

@@ -1,12 +1,12 @@
 // Decides whether a pushed commit has been proven.
 import { LhError } from "../core/errors.js";
-import { lines } from "../core/text.js";
+import { lines, listSome } from "../core/text.js";
 import { passesOf } from "../gate/receipts.js";
 import { describeReceipt } from "../gate/summary.js";
 import { type Push, parsePushes, pushBases, treesBetween } from "../git/pushes.js";
 import { findCommit, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
-import { snapshot } from "../git/trees.js";
+import { changesBetween, snapshot } from "../git/trees.js";
 import { checkWork } from "./check.js";
 import { looseWork } from "./work.js";
 
@@ -15,8 +15,11 @@ type Progress = (line: string) => void;
 function refusal({ root }: Repo, { ref, commit }: Push, base: string | undefined, why: string): LhError {
   let first = "Run";
   if (findCommit(root, "HEAD") !== commit) first = `Check out ${commit.slice(0, 12)}, run`;
-  else if (snapshot(root) !== treeOf(root, commit))
-    first = "Your files differ from that commit. Commit or stash them, run";
+  else {
+    const differing = changesBetween(root, commit, snapshot(root)).map(({ path }) => path);
+    if (differing.length > 0)
+      first = `Your files differ from that commit (${listSome(differing, 3)}). Commit them or git stash -u, run`;
+  }
   const hint = `${first} lh check${base ? ` --base ${base.slice(0, 12)}` : ""}, and push again when it passes`;
   return new LhError("refused", `Push refused: ${commit.slice(0, 12)} for ${ref} ${why}`, hint);
 }

@@ -29,6 +29,8 @@ export interface RunBasics {
 export interface FastRun extends RunBasics {
   kind: "fast";
   ignored: IgnoredBaseline;
+  /** The commit that was checked out. */
+  head?: string;
 }
 
 /** One lane and no plan, delivered on a branch. */
@@ -68,7 +70,16 @@ export type RunFact =
   | { type: "shipped"; pull: number }
   | { type: "ready"; dependencies: string }
   | { type: "refused-stop"; merges: number }
-  | { type: "end"; outcome: Outcome; summary?: string; commit?: string; receipt?: string; unchanged?: boolean };
+  /** `left` is the checkout's tree, when a fast-track run was given up. */
+  | {
+      type: "end";
+      outcome: Outcome;
+      summary?: string;
+      commit?: string;
+      receipt?: string;
+      unchanged?: boolean;
+      left?: string;
+    };
 
 export function saveRun(repo: Repo, run: Run): void {
   noteHome(repo);
@@ -119,6 +130,10 @@ function openIds(repo: Repo): string[] {
 
 export function openRuns(repo: Repo): Run[] {
   return runsCalled(repo, openIds(repo));
+}
+
+export function fastRunsHere(repo: Repo): Run[] {
+  return openRuns(repo).filter(({ kind, checkout }) => kind === "fast" && checkout === repo.root);
 }
 
 export function runFacts(repo: Repo, { id }: Pick<Run, "id">): Stamped<RunFact>[] {

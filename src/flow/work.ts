@@ -7,6 +7,7 @@ import { ciBase } from "../git/ci-base.js";
 import { ciEvent } from "../git/ci-event.js";
 import { glance } from "../git/glance.js";
 import { MANIFEST_GLOBS } from "../git/packages.js";
+import { hasJumped } from "../git/reflog.js";
 import { ask, forkFrom, forkPoint, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Change, changesBetween, patchId, snapshot } from "../git/trees.js";
@@ -82,7 +83,7 @@ function workIn(
   earlierPatches: readonly string[] = [],
 ): Work {
   const { base, tree, unseen, changes } = reading;
-  const { origin = base, redAt = base, pinnedConfig, deliversTree = false } = particulars;
+  const { origin = base, redAt = base, pinnedConfig, deliversTree = false, isBaseStale = false } = particulars;
   const { scopes = [], criteria = [], fixes = [], mustTurnGreen = false, conflicts = [] } = particulars;
   const patch = patchId(changes);
   const holds = approvedHolds(repo, [patch, ...earlierPatches]);
@@ -100,6 +101,7 @@ function workIn(
       criteria,
       fixes,
       mustTurnGreen,
+      isBaseStale,
       conflicts,
       unseen,
       deliversTree,
@@ -134,8 +136,9 @@ export function laneWork(repo: Repo, assignment: Assignment, tip?: string): Work
 }
 
 export function fastWork(repo: Repo, run: FastRun): Work {
-  const { checkout, base, config, fixes, ignored } = run;
-  return { ...workIn(repo, checkout, readFolder(checkout, base, ignored), { pinnedConfig: config, fixes }), run };
+  const { checkout, base, head, config, fixes, ignored } = run;
+  const particulars = { pinnedConfig: config, fixes, isBaseStale: head !== undefined && hasJumped(checkout, head) };
+  return { ...workIn(repo, checkout, readFolder(checkout, base, ignored), particulars), run };
 }
 
 export function mergesOf(repo: Repo, run: Run): Extract<LaneFact, { type: "merging" }>[] {

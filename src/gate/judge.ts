@@ -7,7 +7,7 @@ import type { Repo } from "../git/repo.js";
 import { changesBetween, type Sides, sidesBetween, snapshot } from "../git/trees.js";
 import { tryChain } from "./chain.js";
 import { conflictFindings, scopeFindings, unseenFindings } from "./file-findings.js";
-import { NO_CHECKS, verdictOf, worstFirst } from "./findings.js";
+import { NO_CHECKS, STALE_EXCUSE, verdictOf, worstFirst } from "./findings.js";
 import { type FindShared, resolvePolicy } from "./policy.js";
 import { pruneCaches } from "./prune.js";
 import { receiptId, saveReceipt } from "./receipts.js";
@@ -79,7 +79,9 @@ async function examine(
   };
 
   const changed = sides.changes.map(({ path }) => path);
-  const due = checks.filter(({ paths }) => !paths || changed.length === 0 || changed.some(globMatcher(paths)));
+  // A test that was promised must be seen to pass, whatever changed.
+  const runsAll = changed.length === 0 || judged.fixes.length > 0;
+  const due = checks.filter(({ paths }) => !paths || runsAll || changed.some(globMatcher(paths)));
   const trials: Trial[] = [];
   for (const check of due.filter(({ parallel }) => !parallel)) trials.push(...(await tryChain(court, check)));
   // Last, so that they can rely on what an earlier check has built.
@@ -112,6 +114,7 @@ async function examine(
       ...tampering.holds,
       ...(checks.some(({ tolerance }) => tolerance === "blocking") ? [] : [NO_CHECKS]),
       ...moved,
+      ...(judged.isBaseStale && trials.some(({ excused }) => excused.length > 0) ? [STALE_EXCUSE] : []),
     ],
     notes: [
       ...unseen.notes,

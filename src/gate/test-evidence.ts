@@ -1,17 +1,36 @@
 // Every judgement that concerns the tests. Further trees are run only where a verdict hangs on them.
-import { declaredIn, type Evidence, filesOf, testsOf } from "./evidence.js";
+
+import { once } from "../core/once.js";
+import type { Sides } from "../git/trees.js";
+import { isRed } from "./compare.js";
+import { declaredIn, type Evidence, filesOf, resultsAt, testsOf } from "./evidence.js";
 import { hold } from "./findings.js";
 import { oldFormHolds } from "./old-forms.js";
 import { pairTests } from "./pairing.js";
 import { judgeCriteria, judgeFixes, named, unprovedFix } from "./proof.js";
 import { provingTests } from "./red-green.js";
+import { isReadable } from "./syntax/declared.js";
 import { findTestChanges } from "./test-changes.js";
+import { isTestFile } from "./test-files.js";
 import type { Court, Trial } from "./trial.js";
-import type { Case, Receipt, TestResult } from "./types.js";
+import type { Case, Finding, Receipt, TestResult } from "./types.js";
 import { describeUnloadable, unloadableInCopies } from "./unloadable.js";
 import { judgeEdits } from "./weakening/edited.js";
 import { skippedExamples } from "./weakening/examples.js";
 import { judgeLostTests } from "./weakening/lost.js";
+
+function wordsInEditedCode({ changes, after }: Sides): Set<string> {
+  const edited = changes.filter(({ path, status }) => status === "modified" && isReadable(path) && !isTestFile(path));
+  return new Set(edited.flatMap(({ path }) => after(path)?.match(/\w+/g) ?? []));
+}
+
+/** Where no check names its tests, all that can show a fix is a check that has turned green. */
+async function judgeUnnamedFixes(evidence: Evidence, { fixes: [fix] }: Case): Promise<Finding[]> {
+  if (fix === undefined || evidence.trials.length === 0) return [];
+  if ((await resultsAt(evidence, evidence.court.baseTree)).some(isRed)) return [];
+  const message = `nothing shows "${fix}" to be fixed: no check names its tests or failed at the base. Start again without --fixes`;
+  return [{ verdict: "unjudged", rule: "fixes", message }];
+}
 
 export async function judgeTestEvidence(
   court: Court,
@@ -28,7 +47,13 @@ export async function judgeTestEvidence(
     ({ findings, now: result }) =>
       findings.length > 0 && (result.gap !== undefined || findings.some(({ rule }) => rule !== "test")),
   );
-  const lost = judgeLostTests({ ran: { before, after: now }, declared, hasBlindSpot, brokeOff });
+  const lost = judgeLostTests({
+    ran: { before, after: now },
+    declared,
+    hasBlindSpot,
+    brokeOff,
+    editedCode: once(() => wordsInEditedCode(court.sides)),
+  });
   const edits = judgeEdits(changes.files);
 
   const isGreen = trials.every(({ findings }) => findings.length === 0);
@@ -47,8 +72,7 @@ export async function judgeTestEvidence(
   return {
     findings: [
       ...proof.findings,
-      // Where no check names its tests, no failure is excused, so a green check already shows the fix.
-      ...(now.length > 0 ? judgeFixes(judged.fixes, now) : []),
+      ...(now.length > 0 ? judgeFixes(judged.fixes, now) : isGreen ? await judgeUnnamedFixes(evidence, judged) : []),
       ...(judged.mustTurnGreen ? unprovedFix(stillRed, [...proving, ...mended], court.sides.changes) : []),
       ...lost.holds,
       ...edits.holds,

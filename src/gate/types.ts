@@ -28,6 +28,8 @@ export interface Case {
   fixes: readonly string[];
   /** Old failures are excused only if some test has turned green. */
   mustTurnGreen: boolean;
+  /** A pull or a change of branch has brought in what the base does not have. */
+  isBaseStale: boolean;
   /** Files in which a merge left conflict markers. */
   conflicts: readonly string[];
   /** What the folder holds that the tree does not. */

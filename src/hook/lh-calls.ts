@@ -6,6 +6,20 @@ const RUNS_TEXT = /(?:^|\/)(?:(?:ba|z|da|fi)?sh|eval|pwsh|powershell)$/;
 const ONLY_PRINTS = /^(?:echo|printf|grep|rg)$/;
 const DEEPEST = 4;
 
+/** A here-document is text, such as a commit's message, unless a shell reads it or it can expand to a command. */
+function withoutDocuments(script: string): string {
+  const kept: string[] = [];
+  let open: { end: string; expands: boolean } | undefined;
+  for (const line of script.split("\n")) {
+    if (open === undefined || (open.expands && /\$\(|`/.test(line))) kept.push(line);
+    if (open === undefined) {
+      const [, quote, end] = /(?<!<)<<-? ?(['"\\]?)([A-Za-z_]\w*)/.exec(line) ?? [];
+      if (end && !line.split(/[\s|<(]+/).some((word) => RUNS_TEXT.test(word))) open = { end, expands: !quote };
+    } else if (line.trim() === open.end) open = undefined;
+  }
+  return open ? script : kept.join("\n");
+}
+
 function simpleCommands(script: string): string[][] {
   const commands: string[][] = [[]];
   // The parser reads a line break as a space. Outside quotes it ends a command, and a comment.
@@ -27,7 +41,7 @@ export function lhCalls(script: string, depth = 0): string[][] {
   if (depth > DEEPEST || !MENTIONS_LH.test(script)) return [];
   let commands: string[][];
   try {
-    commands = simpleCommands(script);
+    commands = simpleCommands(withoutDocuments(script));
   } catch {
     // The parser gives up on some expansions that a shell accepts.
     commands = script.split(/[\n;&|]/).map((command) => command.trim().split(/\s+/));

@@ -53,7 +53,7 @@ async function ruleOn(repo: Repo, id: string): Promise<Ruling> {
       `lh: run ${run.id} is not done: no passing receipt covers its work.`,
       receipt && describeReceipt(receipt),
       run.kind === "fast" ? describeSteps(steps) : `Carry out: lh next --run ${run.id}`,
-      `If it cannot be done, run lh run end --run ${run.id} and tell the user why.`,
+      `If it cannot be done, run lh run end --run ${run.id} --status abandoned and tell the user why.`,
     ),
   };
 }

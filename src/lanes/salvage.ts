@@ -8,8 +8,9 @@ import { lastFact } from "../core/ledger.js";
 import { lines } from "../core/text.js";
 import { git, gitFields, tryGit } from "../git/git.js";
 import { listedFiles } from "../git/prepare.js";
+import { movesOfHead } from "../git/reflog.js";
 import { commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/refs.js";
-import { openRepo, type Repo } from "../git/repo.js";
+import type { Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot, snapshotSettings } from "../git/trees.js";
 import { findUnseen } from "../git/unseen.js";
@@ -26,13 +27,11 @@ function onlyStaged({ id, path }: Lane): string[] {
   return tree ? [commitTree(path, tree, ["HEAD"], `What was staged in lane ${id}`)] : [];
 }
 
-function reflogOf({ path }: Lane): string {
-  return readText(join(openRepo(path).gitDir, "logs", "HEAD")) ?? "";
-}
-
 /** Commits on a detached HEAD that was then left. Only the lane's reflog, which goes with it, leads to them. */
 function leftBehind(lane: Lane): string[] {
-  const left = reflogOf(lane).match(/(?<=\tcheckout: moving from )[\da-f]{40,}(?= to )/g) ?? [];
+  const left = movesOfHead(lane.path).flatMap(({ from, why }) =>
+    why.startsWith(`checkout: moving from ${from} `) ? from : [],
+  );
   return [...new Set(left)].filter(
     (commit) =>
       findCommit(lane.path, commit) &&
@@ -70,9 +69,7 @@ function isPresent({ branch, path }: Lane): boolean {
 /** A branch that was deleted under its lane leaves git with no HEAD there. Its last commit is in the lane's reflog. */
 export function mendBranch(repo: Repo, lane: Lane): void {
   if (!isPresent(lane) || findCommit(repo.main, `refs/heads/${lane.branch}`)) return;
-  const last = reflogOf(lane)
-    .match(/(?<=^\w+ )(?!0+ )\w+/gm)
-    ?.at(-1);
+  const last = movesOfHead(lane.path).findLast(({ to }) => /[^0]/.test(to))?.to;
   git(repo.main, ["update-ref", `refs/heads/${lane.branch}`, last ?? lane.base]);
 }
 

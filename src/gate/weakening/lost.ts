@@ -19,6 +19,8 @@ export interface TestFacts {
   hasBlindSpot: boolean;
   /** A check failed before all its tests could run. That is a finding already, which they would only repeat. */
   brokeOff: boolean;
+  /** The words of the code that the change edited, as it is now. */
+  editedCode(): ReadonlySet<string>;
 }
 
 type Listed = Named & { runs: boolean };
@@ -49,7 +51,7 @@ function worth({ strength, empty }: DeclaredTest): number {
 }
 
 /** Takes a lost test's strength from the new ones that resemble it. One may replace several, and several one. */
-function inherit(lost: DeclaredTest, supplies: readonly Supply[]): boolean {
+function inherit(lost: DeclaredTest, supplies: readonly Supply[], editedCode: ReadonlySet<string>): boolean {
   const words = wordsOf(lost);
   const likeness = (supply: Supply): number => shareOf(words, [supply.words]);
   const heirs = supplies
@@ -59,6 +61,11 @@ function inherit(lost: DeclaredTest, supplies: readonly Supply[]): boolean {
     .sort((one, other) => likeness(other) - likeness(one));
   let owed = worth(lost);
   if (owed === 0) return true;
+  // However alike they look, a test of other code does not stand in for one whose subject is still there.
+  const subjects = lost.tokens.filter(
+    (name, at) => lost.tokens[at + 1] === "(" && words.has(name) && editedCode.has(name),
+  );
+  if (subjects.length > 0 && !heirs.some((heir) => subjects.some((name) => heir.words.has(name)))) return false;
   const total = heirs.reduce((sum, { strength }) => sum + strength, 0);
   if (
     total < owed - 1e-6 ||
@@ -121,7 +128,7 @@ export function judgeLostTests(facts: TestFacts): { holds: Finding[]; notes: str
     const form = forms.before(test);
     const spare = unread.get(test.file) ?? 0;
     if (form === undefined) unread.set(test.file, spare - 1);
-    if (form ? inherit(form, supplies) : spare > 0) renamed.push(test.name);
+    if (form ? inherit(form, supplies, facts.editedCode()) : spare > 0) renamed.push(test.name);
     else holds.push(hold("test-lost", `"${test.name}" no longer runs`, form?.file ?? test.file));
   }
   return {
