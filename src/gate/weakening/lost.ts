@@ -62,9 +62,8 @@ function inherit(lost: DeclaredTest, supplies: readonly Supply[], editedCode: Re
   let owed = worth(lost);
   if (owed === 0) return true;
   // However alike they look, a test of other code does not stand in for one whose subject is still there.
-  const subjects = lost.tokens.filter(
-    (name, at) => lost.tokens[at + 1] === "(" && words.has(name) && editedCode.has(name),
-  );
+  const isReceiver = (name: string): boolean => lost.calls.some((callee) => callee.startsWith(`${name}.`));
+  const subjects = lost.calls.filter((name) => words.has(name) && editedCode.has(name) && !isReceiver(name));
   if (subjects.length > 0 && !heirs.some((heir) => subjects.some((name) => heir.words.has(name)))) return false;
   const total = heirs.reduce((sum, { strength }) => sum + strength, 0);
   if (
