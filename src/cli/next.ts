@@ -9,12 +9,20 @@ export function addNext(program: Command, context: Context): void {
     .addOption(runOption())
     .action(async (flags: { run?: string }) => {
       const repo = context.repo();
-      const [{ whichRun }, { describeSteps, nextSteps }] = await Promise.all([
+      const [{ whichRun }, { glanceAhead }, { listLeases }] = await Promise.all([
         import("../flow/which.js"),
-        import("../flow/steps.js"),
+        import("../git/glance.js"),
+        import("../lanes/leases.js"),
       ]);
       const run = whichRun(repo, flags.run);
       context.about({ run: run.id });
+      const lanes =
+        run.kind === "planned" ? listLeases(repo).filter((lease) => lease.run === run.id && lease.branch) : [];
+      // git looks at the lanes while the rest loads.
+      const [, { describeSteps, nextSteps }] = await Promise.all([
+        glanceAhead(lanes.map(({ path }) => path)),
+        import("../flow/steps.js"),
+      ]);
       const steps = nextSteps(repo, run, hostShell()?.name);
       context.print(
         { run: run.id, steps },

@@ -3,8 +3,10 @@ import { existsSync } from "node:fs";
 import { parseConfig } from "../core/config.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { findReceipt } from "../gate/receipts.js";
+import { movesOfHead } from "../git/reflog.js";
 import { findCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
+import { isWholeWorktree } from "../git/worktrees.js";
 import { holdsWork } from "../lanes/salvage.js";
 import { conflictIn, halfBrought, type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { approvalsOf } from "./approvals.js";
@@ -105,7 +107,7 @@ function gatherLanes(repo: Repo, run: Run, papers: Papers | undefined, busy: Rea
     wanted.map(({ id, kind, dependsOn }): [string, LaneFacts] => [id, { id, kind, dependsOn, state: "planned" }]),
   );
   // Between two steps of a plan, most of its lanes have not changed.
-  const tip = run.kind === "planned" && made.length > 0 ? findCommit(repo.main, `refs/heads/${run.branch}`) : undefined;
+  const tip = run.kind === "planned" && isWholeWorktree(run.path) ? movesOfHead(run.path).at(-1)?.to : undefined;
   for (const lane of made.filter(({ id }) => !busy.has(id))) lanes.set(lane.id, gatherLane(repo, lane, papers, tip));
   for (const id of busy) lanes.set(id, { id, kind: "write", dependsOn: [], state: "busy" });
   return [...lanes.values()];

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { errorCode, LhError } from "../core/errors.js";
 import { CONTAINMENT_VARIABLE } from "../core/sandbox/containment.js";
 
@@ -23,6 +23,30 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 // A worker can write a hook into its lane, and it must not run when lh commits there.
 const SETTINGS = ["--no-optional-locks", "-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0"];
+
+/** The output of commands that were run ahead, until it is asked for. */
+const ranAhead = new Map<string, Buffer>();
+
+/** Runs a command that only reads, beside other work, for the next `gitBytes` that asks the same. */
+export function runAhead(cwd: string, args: readonly string[]): Promise<void> {
+  const env = withoutGitLocation(process.env);
+  const child = spawn("git", [...SETTINGS, "-C", cwd, ...args], {
+    env,
+    stdio: ["ignore", "pipe", "ignore"],
+    windowsHide: true,
+  });
+  const chunks: Buffer[] = [];
+  child.stdout?.on("data", (chunk: Buffer) => chunks.push(chunk));
+  // If it fails, it is run again in its turn, and the failure is told then.
+  return new Promise((done) =>
+    child
+      .on("error", () => done())
+      .on("close", (status) => {
+        if (status === 0) ranAhead.set([cwd, ...args].join("\0"), Buffer.concat(chunks));
+        done();
+      }),
+  );
+}
 
 /** For commands whose exit code is an answer. */
 export function tryGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions = {}): GitResult {
@@ -50,6 +74,9 @@ export function gitFailure(cwd: string, args: readonly string[], { stderr }: Git
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
+  const key = [cwd, ...args].join("\0");
+  const early = ranAhead.get(key);
+  if (early && ranAhead.delete(key)) return early;
   const result = tryGit(cwd, args, options);
   if (result.status !== 0) throw gitFailure(cwd, args, result);
   return result.stdout;

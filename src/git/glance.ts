@@ -5,7 +5,7 @@ import { bestEffort } from "../core/errors.js";
 import { readBytes } from "../core/files.js";
 import { digest } from "../core/hash.js";
 import { readCached, writeRecord } from "../core/records.js";
-import { gitFields } from "./git.js";
+import { gitFields, runAhead } from "./git.js";
 import { openRepo } from "./repo.js";
 import { settleIndex, snapshotSettings } from "./trees.js";
 
@@ -15,9 +15,16 @@ const EVERYTHING = ["--ignored=matching", "--ignore-submodules=none"];
 const MOST_FILES = 200;
 const LARGEST_FILE = 1_000_000;
 
+const statusCommand = (dir: string): string[] => [...snapshotSettings(dir), ...STATUS, ...EVERYTHING];
+
+/** Does the slow part of the next glance at each worktree, all at once. */
+export function glanceAhead(dirs: readonly string[]): Promise<unknown> {
+  return Promise.all(dirs.map((dir) => bestEffort(() => runAhead(dir, statusCommand(dir)))));
+}
+
 /** Differs whenever the worktree does. Undefined when it holds what cannot be told cheaply, such as a submodule's edits. */
 function fingerprintOf(dir: string, gitDir: string): string | undefined {
-  const entries = gitFields(dir, [...snapshotSettings(dir), ...STATUS, ...EVERYTHING]);
+  const entries = gitFields(dir, statusCommand(dir));
   const paths = entries.flatMap((entry) => /^(?:\? |1 (?:\S+ ){7})(.*)/s.exec(entry)?.[1] ?? []);
   const stats = paths.slice(0, MOST_FILES).map((path) => bestEffort(() => lstatSync(join(dir, path))));
   const isPlain = stats.every((stat) => !stat || (stat.isFile() && stat.size <= LARGEST_FILE));
