@@ -82,7 +82,7 @@ export function hasLanded(repo: Repo, lane: Lane, ledger: readonly LaneFact[]): 
   return Boolean(commit && target && isAncestor(repo.main, commit, target));
 }
 
-export function gatherLane(repo: Repo, lane: Lane, papers?: Papers, tip?: string): LaneFacts {
+export function gatherLane(repo: Repo, lane: Lane, papers?: Papers, targetMark?: string): LaneFacts {
   const { id, kind, dependsOn } = lane;
   const ledger = laneFacts(repo, lane);
   const as = (state: LaneFacts["state"], work?: WorkFacts): LaneFacts => ({ id, kind, dependsOn, state, work });
@@ -97,7 +97,14 @@ export function gatherLane(repo: Repo, lane: Lane, papers?: Papers, tip?: string
     return as("withdrawn", { ...PLAIN_WORK, ...effort(ledger, ""), empty: !holdsWork(repo, lane) });
   if (lastFact(ledger, "ready") === undefined || !existsSync(lane.path)) return as("unready");
   if (kind === "read") return as("open", { ...PLAIN_WORK, ...effort(ledger, "") });
-  return as("open", laneWorkFacts(repo, assignment, laneWork(repo, assignment, tip)));
+  return as("open", laneWorkFacts(repo, assignment, laneWork(repo, assignment, targetMark)));
+}
+
+/** Between two steps of a plan most lanes have not changed, and lh's merge of one moves no other's base. */
+function lastMoveByHand(repo: Repo, run: PlannedRun): string | undefined {
+  if (!isWholeWorktree(run.path)) return undefined;
+  const merged = new Set(mergesOf(repo, run).map(({ commit }) => commit));
+  return movesOfHead(run.path).findLast(({ to, why }) => !(merged.has(to) && why.startsWith("merge")))?.to;
 }
 
 function gatherLanes(repo: Repo, run: Run, papers: Papers | undefined, busy: ReadonlySet<string>): LaneFacts[] {
@@ -106,9 +113,9 @@ function gatherLanes(repo: Repo, run: Run, papers: Papers | undefined, busy: Rea
   const lanes = new Map(
     wanted.map(({ id, kind, dependsOn }): [string, LaneFacts] => [id, { id, kind, dependsOn, state: "planned" }]),
   );
-  // Between two steps of a plan, most of its lanes have not changed.
-  const tip = run.kind === "planned" && isWholeWorktree(run.path) ? movesOfHead(run.path).at(-1)?.to : undefined;
-  for (const lane of made.filter(({ id }) => !busy.has(id))) lanes.set(lane.id, gatherLane(repo, lane, papers, tip));
+  const targetMark = run.kind === "planned" ? lastMoveByHand(repo, run) : undefined;
+  for (const lane of made.filter(({ id }) => !busy.has(id)))
+    lanes.set(lane.id, gatherLane(repo, lane, papers, targetMark));
   for (const id of busy) lanes.set(id, { id, kind: "write", dependsOn: [], state: "busy" });
   return [...lanes.values()];
 }

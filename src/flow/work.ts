@@ -110,16 +110,16 @@ function workIn(
   };
 }
 
-/** With the `tip` of the lane's target, a glance will do: an earlier reading serves while nothing has changed. */
-export function laneWork(repo: Repo, assignment: Assignment, tip?: string): Work {
+/** With a `targetMark`, a glance will do: an earlier reading serves while neither that nor the folder has changed. */
+export function laneWork(repo: Repo, assignment: Assignment, targetMark?: string): Work {
   const { lane, run, criteria } = assignment;
   const ledger = laneFacts(repo, lane);
   const task = run?.kind === "task" ? run : undefined;
   const ignored = lastFact(ledger, "ready")?.ignored;
   // Nothing else merges into a task's branch, so whatever came from there is the lane's to answer for.
   const read = (): Reading => readFolder(lane.path, task ? lane.base : currentBase(repo, lane), ignored);
-  const reading = tip
-    ? glance(lane.path, [lane.base, tip, ignored], read, ({ unseen }) => unseen.length === 0)
+  const reading = targetMark
+    ? glance(lane.path, [lane.base, targetMark, ignored], read, ({ unseen }) => unseen.length === 0)
     : read();
   const work = workIn(repo, lane.path, reading, {
     origin: run?.base,
