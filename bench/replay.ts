@@ -5,7 +5,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { execa, execaSync } from "execa";
-import { CONFIG_PATH } from "../src/core/config.js";
+import { CONFIG_PATH } from "../src/core/paths.js";
 import { count, oneLine } from "../src/core/text.js";
 import { describeFinding } from "../src/gate/summary.js";
 import { isTestFile } from "../src/gate/test-files.js";

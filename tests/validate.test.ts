@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { build } from "esbuild";
 import { project, ROOT } from "./support/project.ts";
 
 const FILES = execFileSync("git", ["ls-files", "-co", "--exclude-standard"], { cwd: ROOT, encoding: "utf8" })
@@ -68,4 +69,11 @@ test("this project's own rules pass, and refuse an import that points up the lay
   assert.deepEqual(copy.json(0, "graph", "--severity", "warn").violations, []);
   copy.write({ "src/core/up.ts": 'import type { Repo } from "../git/repo.js";\n' });
   assert.deepEqual(copy.json(1, "graph").violations[0].files, ["src/core/up.ts", "src/git/repo.ts"]);
+});
+
+test("the benchmarks and scripts, which tsc leaves out, import only what exists", async () => {
+  const entryPoints = ["bench/*.ts", "scripts/*.ts"];
+  const options = { bundle: true, write: false, packages: "external", format: "esm", platform: "node" } as const;
+  const built = build({ ...options, entryPoints, absWorkingDir: ROOT, outdir: "unused", logLevel: "silent" });
+  assert.deepEqual((await built).errors, []);
 });
