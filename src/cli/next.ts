@@ -9,15 +9,14 @@ export function addNext(program: Command, context: Context): void {
     .addOption(runOption())
     .action(async (flags: { run?: string }) => {
       const repo = context.repo();
-      const [{ whichRun }, { glanceAhead }, { listLeases }] = await Promise.all([
+      const [{ whichRun }, { glanceAhead }, { leasesOf }] = await Promise.all([
         import("../flow/which.js"),
         import("../git/glance.js"),
         import("../lanes/leases.js"),
       ]);
       const run = whichRun(repo, flags.run);
       context.about({ run: run.id });
-      const lanes =
-        run.kind === "planned" ? listLeases(repo).filter((lease) => lease.run === run.id && lease.branch) : [];
+      const lanes = run.kind === "planned" ? leasesOf(repo, run.id).filter(({ branch }) => branch) : [];
       // git looks at the lanes while the rest loads.
       const [, { describeSteps, nextSteps }] = await Promise.all([
         glanceAhead(lanes.map(({ path }) => path)),

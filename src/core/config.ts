@@ -16,8 +16,9 @@ export function parseConfig(text: string | undefined, commit?: string): Config {
   throw new LhError("usage", `${where}: ${faults.join("; ")}`, hint);
 }
 
-export function isSoundConfig(text: string): boolean {
-  return parseJson(configSchema, text).value !== undefined;
+/** Undefined where `parseConfig` would throw. */
+export function soundConfig(text: string): Config | undefined {
+  return parseJson(configSchema, text).value;
 }
 
 export function readConfigText(root: string): string | undefined {

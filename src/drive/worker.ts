@@ -139,7 +139,7 @@ export async function runWorker(repo: Repo, run: Run, crew: Crew, job: Job): Pro
   const whole = maskSecrets(transcript ? (transcript.reply ?? "") : output).trim();
   const reply = whole.slice(-LONGEST_REPLY);
   const gaveUp = statusIn(whole) === "blocked";
-  const stray = "worker" in crew ? describeStrayPath(commandOf(crew, agent) ?? "", job.dir) : "";
+  const stray = fault && "worker" in crew ? describeStrayPath(commandOf(crew, agent) ?? "", job.dir) : "";
   const failure = gaveUp ? `gave up: ${oneLine(reply, 400)}` : fault && fault + stray;
   return { failure, gaveUp, reply, session, tokens: tokensOf(usage), dollars: usage.dollars, ms };
 }

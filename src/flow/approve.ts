@@ -1,18 +1,31 @@
 import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { describeFinding } from "../gate/summary.js";
-import { headCommit } from "../git/refs.js";
+import { git } from "../git/git.js";
+import { currentBranch, headCommit, isAncestor } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { hostShell } from "../hosts/detect.js";
+import { listLanes } from "../lanes/store.js";
 import { approvePatch } from "./approvals.js";
 import { checkWork } from "./check.js";
 import { findWork, type Target } from "./find-work.js";
 import { adoptPapers, assertSound, readPapers } from "./papers.js";
 import { requirePerson } from "./person.js";
 import { checkPlan } from "./plan-check.js";
-import { type PlannedRun, recordRunFact, runFacts } from "./runs.js";
-import { catchUp, openPlannedRun } from "./start-run.js";
+import { type PlannedRun, recordRunFact, runFacts, saveRun } from "./runs.js";
+import { configAt, openPlannedRun } from "./start-run.js";
 import type { Work } from "./work.js";
+
+/** Until its spec is first approved a run holds nothing, so it takes in what the user has committed meanwhile. */
+function catchUp(repo: Repo, run: PlannedRun): PlannedRun {
+  const head = headCommit(run.checkout);
+  const isUntouched = headCommit(run.path) === run.base && listLanes(repo, run.id).every(({ kind }) => kind === "read");
+  if (head === run.base || !isUntouched || !isAncestor(run.checkout, run.base, head)) return run;
+  const current = { ...run, base: head, from: currentBranch(run.checkout), config: configAt(run.checkout, head) };
+  git(run.path, ["merge", "--quiet", "--ff-only", head]);
+  saveRun(repo, current);
+  return current;
+}
 
 export async function approvePlan(repo: Repo, slug: string): Promise<{ run: PlannedRun; hash: string }> {
   headCommit(repo.root);

@@ -10,7 +10,7 @@ import type { Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot } from "../git/trees.js";
 import { commitInWorktree, removeWorktree } from "../git/worktrees.js";
-import { listLeases, releaseLease } from "../lanes/leases.js";
+import { leasesOf, releaseLease } from "../lanes/leases.js";
 import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { hasRemote } from "../memory/sync-state.js";
 import { approversOf } from "./approvers.js";
@@ -75,9 +75,7 @@ async function conclude(repo: Repo, run: Run): Promise<Ending> {
 
 /** An ended run cannot be opened again, so one that has come this far is not given up by a slip. */
 function isNearlyDone(repo: Repo, run: Run): boolean {
-  return (
-    run.kind === "planned" && mergesOf(repo, run).length > 0 && listLeases(repo).every((lease) => lease.run !== run.id)
-  );
+  return run.kind === "planned" && mergesOf(repo, run).length > 0 && leasesOf(repo, run.id).length === 0;
 }
 
 function treeLeftIn(checkout: string): string | undefined {

@@ -4,7 +4,7 @@ import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { dependencyStamp, prepareCheckout } from "../git/prepare.js";
 import type { Repo } from "../git/repo.js";
-import { leaseHere, listLeases } from "../lanes/leases.js";
+import { leaseHere, leasesOf } from "../lanes/leases.js";
 import type { Lane } from "../lanes/store.js";
 import { makeReady } from "../lanes/worktree.js";
 import { writeJournal } from "./journal.js";
@@ -38,7 +38,7 @@ async function readyBranchWork(repo: Repo, run: PlannedRun): Promise<Work> {
     recordRunFact(repo, run, { type: "ready", dependencies });
   }
   const papers = readPapers(repo, run);
-  if (listLeases(repo).every((lease) => lease.run !== run.id)) writeJournal(repo, run, papers);
+  if (leasesOf(repo, run.id).length === 0) writeJournal(repo, run, papers);
   return branchWork(repo, run, papers);
 }
 
@@ -53,9 +53,7 @@ export async function findWork(repo: Repo, target: Target): Promise<Work> {
   if (run === undefined) return looseWork(repo, undefined);
   assertOpen(repo, run);
   if (run.kind === "fast") return fastWork(repo, run);
-  const inCheckout = listLeases(repo).find(
-    (lease) => lease.run === run.id && lease.kind === "write" && lease.path === run.checkout,
-  );
+  const inCheckout = leasesOf(repo, run.id).find((lease) => lease.kind === "write" && lease.path === run.checkout);
   if (run.kind === "planned" && inCheckout === undefined) return readyBranchWork(repo, run);
   return readyLaneWork(repo, whichLane(repo, inCheckout?.id ?? TASK_LANE, run.id));
 }

@@ -9,21 +9,18 @@ import { withLock } from "../core/lock.js";
 import { CONFIG_PATH } from "../core/paths.js";
 import { maskSecrets } from "../core/secrets.js";
 import { tightest } from "../core/shared-policy.js";
-import { git, tryGit } from "../git/git.js";
-import { hasJumped } from "../git/reflog.js";
-import { commitTree, currentBranch, headCommit, isAncestor } from "../git/refs.js";
+import { git } from "../git/git.js";
+import { currentBranch, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { sharedPolicy } from "../git/shared-policy.js";
-import { changesBetween, overlay, snapshot, treeReader } from "../git/trees.js";
+import { treeReader } from "../git/trees.js";
 import { ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree } from "../git/worktrees.js";
 import { lanesFolder } from "../lanes/folder.js";
-import { listLanes } from "../lanes/store.js";
+import { baseAfterGivingUp, snapshotCommit } from "./checkout-base.js";
 import { endRun } from "./end-run.js";
 import { specFolder } from "./papers.js";
 import {
-  allRuns,
-  endOf,
   type FastRun,
   fastRunsHere,
   hasSession,
@@ -114,11 +111,6 @@ function open<R extends Run>(repo: Repo, run: R, session: string | undefined): R
   return run;
 }
 
-/** The working tree as a commit, so that the user's own edits are never blamed on the agent. */
-export function snapshotCommit(checkout: string, tree = snapshot(checkout)): string {
-  return commitTree(checkout, tree, [headCommit(checkout)], "The working tree before lh began");
-}
-
 export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boolean): TaskRun {
   const run = basics(repo, request, request.base ?? headCommit(repo.root));
   lanesFolder(repo);
@@ -134,26 +126,6 @@ export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boo
     },
     request.session,
   );
-}
-
-/** The working tree without what this session changed and gave up on, which must not become an old failure. */
-function baseAfterGivingUp(repo: Repo, head: string, session: string | undefined): string | undefined {
-  if (session === undefined) return undefined;
-  const { root } = repo;
-  const last = allRuns(repo).findLast((run): run is FastRun => run.kind === "fast" && run.checkout === root);
-  const left = last && hasSession(repo, last, session) && endOf(repo, last)?.left;
-  if (!last?.head || !left || [last.base, left].some((id) => tryGit(root, ["cat-file", "-e", id]).status !== 0))
-    return undefined;
-  const now = snapshot(root);
-  const pathsBetween = (from: string, to: string): Set<string> =>
-    new Set(changesBetween(root, from, to).map(({ path }) => path));
-  const [editedSince, uncommitted] = [pathsBetween(left, now), pathsBetween(head, now)];
-  // Once committed, a file may have come with a pull, or have been taken over by the user.
-  const jumped = hasJumped(root, last.head);
-  const own = changesBetween(root, last.base, left).filter(
-    ({ path }) => uncommitted.has(path) || !(jumped || editedSince.has(path)),
-  );
-  return snapshotCommit(root, overlay(root, now, own, "before"));
 }
 
 /** In the checkout or, when another run is at work there, in a lane. */
@@ -199,15 +171,4 @@ export async function openPlannedRun(repo: Repo, spec: string, request: RunReque
   joinRun(repo, run, request.session);
   await ensureWorktree(repo, run.path, run.branch, run.base);
   return run;
-}
-
-/** Until its spec is first approved a run holds nothing, so it takes in what the user has committed meanwhile. */
-export function catchUp(repo: Repo, run: PlannedRun): PlannedRun {
-  const head = headCommit(run.checkout);
-  const isUntouched = headCommit(run.path) === run.base && listLanes(repo, run.id).every(({ kind }) => kind === "read");
-  if (head === run.base || !isUntouched || !isAncestor(run.checkout, run.base, head)) return run;
-  const current = { ...run, base: head, from: currentBranch(run.checkout), config: configAt(run.checkout, head) };
-  git(run.path, ["merge", "--quiet", "--ff-only", head]);
-  saveRun(repo, current);
-  return current;
 }

@@ -123,7 +123,7 @@ export function laneWork(repo: Repo, assignment: Assignment, targetMark?: string
     : read();
   const work = workIn(repo, lane.path, reading, {
     origin: run?.base,
-    redAt: run && (lane.base === run.base || holdsOnlyTests(lane.scope) ? run.base : lane.base),
+    redAt: run && (holdsOnlyTests(lane.scope) ? run.base : lane.base),
     pinnedConfig: lane.config,
     scopes: laneScopes(assignment),
     criteria: testCriteria(criteria),

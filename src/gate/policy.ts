@@ -1,5 +1,5 @@
 // A change cannot rewrite its own judge: the policy comes from the base, and an edit to the judge is held.
-import { isSoundConfig, parseConfig } from "../core/config.js";
+import { parseConfig, soundConfig } from "../core/config.js";
 import type { Check, Config } from "../core/config-schema.js";
 import { LhError } from "../core/errors.js";
 import { globMatcher } from "../core/globs.js";
@@ -43,9 +43,9 @@ function stillRuns(wanted: Check, checks: readonly Check[], read: ReadFile): boo
 function chooseConfig({ pinnedConfig, approvedHolds }: Case, { before, after }: Sides): [Config, Finding[]] {
   const committed = before(CONFIG_PATH);
   const proposed = parseConfig(after(CONFIG_PATH) ?? (committed === undefined ? pinnedConfig : undefined));
-  if (committed !== undefined && !isSoundConfig(committed))
+  const current = committed === undefined ? parseConfig(pinnedConfig) : soundConfig(committed);
+  if (current === undefined)
     return [proposed, [hold("config", "replaces a config that could not be read", CONFIG_PATH, meaning(proposed))]];
-  const current = parseConfig(committed ?? pinnedConfig);
   if (meaning(current) === meaning(proposed)) return [current, []];
 
   let message = "changes the config that judges this work";

@@ -27,6 +27,11 @@ export function listLeases(repo: Repo): Lease[] {
   );
 }
 
+/** Of a run's open lanes. */
+export function leasesOf(repo: Repo, run: string): Lease[] {
+  return listLeases(repo).filter((lease) => lease.run === run);
+}
+
 export function writeLease(
   repo: Repo,
   { id, run, path, branch, target, kind, scope, slot }: Lane,
