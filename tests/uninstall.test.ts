@@ -137,16 +137,38 @@ test("what was committed on another branch can still be taken back there", (t) =
   assert.equal(repo.git("diff", "main"), "");
 });
 
-test("a hook that two repositories share stays until the last of them leaves", (t) => {
-  const one = project(t, ADD);
-  const [two, hooks] = [one.at("../two"), one.at("../hooks")];
-  one.git("clone", "-q", ".", two.dir);
-  hooks.write({ "pre-push": "#!/bin/sh\n" });
-  chmodSync(join(hooks.dir, "pre-push"), 0o755);
-  one.git("config", "--global", "core.hooksPath", hooks.dir);
-  for (const repo of [one, two]) repo.json(0, "init", "--yes", "--git-hook");
-  assert.match(one.lh("uninstall", "--repo").stdout, /another repository relies on/);
-  assert.match(hooks.read("pre-push"), /lean-harness/);
-  two.json(0, "uninstall", "--repo");
-  assert.equal(hooks.read("pre-push"), "#!/bin/sh\n");
+test("nor is it forgotten for having been edited first, or for being checked out in a linked worktree", (t) => {
+  const repo = project(t, ADD);
+  repo.git("checkout", "-qb", "trial");
+  repo.json(0, "init", "--yes", "--context7");
+  repo.commit({ [CONFIG]: "{}", ".mcp.json": repo.read(".mcp.json").replace("{", '{"mine":1,') });
+  repo.git("checkout", "-q", "main");
+  repo.git("worktree", "add", "-q", "../trial", "trial");
+  assert.match(repo.lh("uninstall", "--repo").stdout, /wrote on another branch/);
+  const { files, left } = repo.at("../trial").json(0, "uninstall", "--repo");
+  assert.deepEqual(files.map(({ path, action }) => `${action} ${path}`).sort(), [
+    "cleaned .mcp.json",
+    `kept ${CONFIG}`,
+  ]);
+  assert.deepEqual(left, []);
 });
+
+for (const moved of [[], ["one"], ["two"]])
+  test(`a hook that two repositories share stays until the last of them leaves (moved: ${moved})`, (t) => {
+    const origin = project(t, ADD);
+    const hooks = origin.at("../hooks");
+    hooks.write({ "pre-push": "#!/bin/sh\n" });
+    chmodSync(join(hooks.dir, "pre-push"), 0o755);
+    origin.git("config", "--global", "core.hooksPath", hooks.dir);
+    const [one, two] = ["one", "two"].map((name) => {
+      origin.git("clone", "-q", ".", `../${name}`);
+      origin.at(`../${name}`).json(0, "init", "--yes", "--git-hook");
+      if (!moved.includes(name)) return origin.at(`../${name}`);
+      renameSync(join(origin.scratch, name), join(origin.scratch, "moved"));
+      return origin.at("../moved");
+    });
+    assert.match(one.lh("uninstall", "--repo").stdout, /another repository relies on/);
+    assert.match(hooks.read("pre-push"), /lean-harness/);
+    assert.deepEqual(two.json(0, "uninstall", "--repo").left, []);
+    assert.equal(hooks.read("pre-push"), "#!/bin/sh\n");
+  });

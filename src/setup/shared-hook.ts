@@ -2,31 +2,55 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dataFolder } from "../core/data-folder.js";
-import { listFolder, pathWithin } from "../core/files.js";
+import { listFolder, pathWithin, removeIfEmpty } from "../core/files.js";
 import { digest } from "../core/hash.js";
 import { readCached, writeRecord } from "../core/records.js";
 import type { Repo } from "../git/repo.js";
 import { LAUNCHER_NAME } from "./hook-scripts.js";
+import { handOver } from "./undo.js";
 
-interface HookUser {
+/** Kept in the repository too, which so finds its entry after a move. */
+export interface HookUser {
   state: string;
   file: string;
 }
 
 const usersFolder = (): string => join(dataFolder(), "hook-users");
-const entryOf = ({ state }: Repo): string => join(usersFolder(), `${digest(state)}.json`);
+const entryOf = ({ state }: HookUser): string => join(usersFolder(), `${digest(state)}.json`);
+const ownCopy = ({ state }: Repo): string => join(state, "hook-user.json");
+const readUser = (path: string): HookUser | undefined => readCached<HookUser>(path, ["state", "file"]);
 
-export function joinHook(repo: Repo, file: string): void {
-  if ([repo.root, dirname(repo.state)].every((own) => pathWithin(own, file) === undefined))
-    writeRecord(entryOf(repo), { state: repo.state, file } satisfies HookUser);
+/** A repository that is not where it was may have been moved, and its gate must not go unnoticed. */
+function mayRely({ state }: HookUser): boolean {
+  return existsSync(join(state, LAUNCHER_NAME)) || !existsSync(dirname(state));
 }
 
-/** Returns another repository that still relies on the hook, if there is one. */
+/** A copy of a repository leaves the original's entry alone. */
+function forget(repo: Repo): HookUser | undefined {
+  const own = readUser(ownCopy(repo));
+  if (own && (own.state === repo.state || !existsSync(own.state))) rmSync(entryOf(own), { force: true });
+  rmSync(ownCopy(repo), { force: true });
+  return own;
+}
+
+export function joinHook(repo: Repo, file: string): void {
+  if ([repo.root, dirname(repo.state)].some((own) => pathWithin(own, file) !== undefined)) return;
+  forget(repo);
+  const user = { state: repo.state, file };
+  for (const path of [ownCopy(repo), entryOf(user)]) writeRecord(path, user);
+}
+
+/** Returns another repository that may still rely on the hook. If there is none, the hook is this one's to restore. */
 export function leaveHook(repo: Repo): HookUser | undefined {
-  const own = readCached<HookUser>(entryOf(repo));
+  const own = forget(repo);
   if (own === undefined) return undefined;
-  rmSync(entryOf(repo));
-  return listFolder(usersFolder())
-    .map((name) => readCached<HookUser>(join(usersFolder(), name)))
-    .find((other) => other?.file === own.file && existsSync(join(other.state, LAUNCHER_NAME)));
+  const others = listFolder(usersFolder()).flatMap((name) => readUser(join(usersFolder(), name)) ?? []);
+  const heir = others.find((other) => other.file === own.file && mayRely(other));
+  const keeper = { state: join(dataFolder(), "hook-changes", digest(own.file)) };
+  if (heir) handOver("hook", repo, keeper);
+  else {
+    handOver("hook", keeper, repo);
+    removeIfEmpty(keeper.state);
+  }
+  return heir;
 }

@@ -40,43 +40,45 @@ function unwrite(file: string, change: Written): Undone["action"] | undefined {
   return content === undefined ? "removed" : isAsWritten ? "restored" : "cleaned";
 }
 
-function undoOne(repo: Repo, change: Change): Undone["action"] | undefined {
-  const file = resolve(repo.main, change.path);
+function undoOne(checkout: string, change: Change): Undone["action"] | undefined {
+  const file = resolve(checkout, change.path);
   if (change.type === "written") return unwrite(file, change);
   if (change.type === "folder") return void removeIfEmpty(file);
-  const [aside, isThere] = [
-    resolve(repo.main, change.to),
-    (path: string) => lstatSync(path, { throwIfNoEntry: false }),
-  ];
+  const [aside, isThere] = [resolve(checkout, change.to), (path: string) => lstatSync(path, { throwIfNoEntry: false })];
   if (!isThere(aside)) return undefined;
   if (isThere(file)) return "kept";
   renameSync(aside, file);
   return "restored";
 }
 
-/** It was committed on a branch that is not checked out, so it can be taken back only there. */
+/** It was committed, perhaps edited, on a branch that is not checked out, so it can be taken back only there. */
 function isOnAnotherBranch({ main }: Repo, change: Change): boolean {
   if (change.type !== "written" || isAbsolute(change.path)) return false;
   const elsewhere = ["--literal-pathspecs", "rev-list", "--branches", "--not", "HEAD", "--", change.path];
   const commits = tryGit(main, elsewhere).stdout.toString().split("\n").filter(Boolean);
-  return commits.some(
-    (commit) => contentDigest(tryGit(main, ["cat-file", "blob", `${commit}:${change.path}`]).stdout) === change.after,
-  );
+  return commits.some((commit) => {
+    const { status, stdout: content } = tryGit(main, ["cat-file", "blob", `${commit}:${change.path}`]);
+    if (status !== 0) return false;
+    const isOnlyOurs = change.before === undefined && change.added === undefined;
+    return isOnlyOurs || contentDigest(content) === change.after || !withoutAddition(content, change)?.equals(content);
+  });
 }
 
-function keepOnly(repo: Repo, changes: readonly Change[]): void {
-  if (changes.length > 0) writeAtomic(changesPath(repo), `${changes.map(recordLine).join("\n")}\n`);
-  else rmSync(resolve(changesPath(repo), ".."), { recursive: true, force: true });
+type Keeper = Pick<Repo, "state">;
+
+function keepOnly(keeper: Keeper, changes: readonly Change[]): void {
+  if (changes.length > 0) writeAtomic(changesPath(keeper), `${changes.map(recordLine).join("\n")}\n`);
+  else rmSync(resolve(changesPath(keeper), ".."), { recursive: true, force: true });
 }
 
-const changesOf = (repo: Repo): Change[] => readLog<Change>(changesPath(repo), ["type", "part", "path"]);
+const changesOf = (keeper: Keeper): Change[] => readLog<Change>(changesPath(keeper), ["type", "part", "path"]);
 
-/** Leaves it to another repository to take these changes back. */
-export function handOver(repo: Repo, wanted: Part, heir: Pick<Repo, "state">): void {
-  const changes = changesOf(repo);
-  for (const change of changes.filter(({ part }) => part === wanted)) record(heir, change);
+/** Leaves it to another to take these changes back. */
+export function handOver(wanted: Part, from: Keeper, to: Keeper): void {
+  const changes = changesOf(from);
+  for (const change of changes.filter(({ part }) => part === wanted)) record(to, change);
   keepOnly(
-    repo,
+    from,
     changes.filter(({ part }) => part !== wanted),
   );
 }
@@ -86,9 +88,16 @@ export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undo
   const actions = new Map<string, Undone["action"]>();
   const elsewhere = new Set<Change>();
   for (const change of changes.filter(({ part }) => isWanted(part)).reverse()) {
-    const action = undoOne(repo, change);
-    if (action) actions.set(shownPath(repo, resolve(repo.main, change.path)), action);
-    else if (isOnAnotherBranch(repo, change)) elsewhere.add(change);
+    const undoIn = (checkout: string): boolean => {
+      const action = undoOne(checkout, change);
+      if (action) actions.set(shownPath(repo, resolve(checkout, change.path)), action);
+      return action !== undefined;
+    };
+    if (undoIn(repo.main)) continue;
+    const isElsewhere = isOnAnotherBranch(repo, change);
+    // That branch may be the one that is checked out here, in a linked worktree.
+    const isHere = (isElsewhere || change.type === "folder") && repo.root !== repo.main && undoIn(repo.root);
+    if (isElsewhere && !isHere) elsewhere.add(change);
   }
   const isPending = (change: Change): boolean =>
     elsewhere.has(change) || (elsewhere.size > 0 && change.type === "folder");

@@ -1,6 +1,6 @@
 // Takes lh out of a repository. What people and agents wrote stays, and is named.
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { bestEffort, LhError } from "../core/errors.js";
 import { listFolder, removeIfEmpty } from "../core/files.js";
 import { isLocked } from "../core/lock.js";
@@ -16,8 +16,8 @@ import { namesFolder } from "../hosts/grants.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { personalFolder, teamFolder, teamLog } from "../memory/places.js";
 import { launcherPath } from "./git-hook.js";
-import { leaveHook } from "./shared-hook.js";
-import { handOver, type Undone, undoChanges } from "./undo.js";
+import { type HookUser, leaveHook } from "./shared-hook.js";
+import { type Undone, undoChanges } from "./undo.js";
 
 export interface Left {
   what: string;
@@ -45,7 +45,7 @@ function leftInState(repo: Repo): Left[] {
     hasNotes && { what: "the team's notes", where: teamFolder(repo) },
     holds("setup") && {
       what: "what lh init wrote on another branch",
-      where: `to take it back, check that branch out in ${repo.main} and run lh uninstall --repo`,
+      where: "to take it back, run lh uninstall --repo where that branch is checked out",
     },
     holds("kept") && { what: "ignored files from removed lanes", where: join(repo.state, "kept") },
     (holds("runs") || holds("lanes")) && { what: "the record of runs and lanes", where: repo.state },
@@ -70,6 +70,12 @@ function leftElsewhere(repo: Repo, lanes: string | undefined, undone: readonly U
   ].filter((left) => left !== false);
 }
 
+function leftFor({ state, file }: HookUser): Left {
+  const what = "a hook that another repository relies on, and that does nothing here now";
+  const unseen = `. That one is no longer at ${dirname(state)}: if it was deleted, take lh's lines out by hand`;
+  return { what, where: existsSync(state) ? file : `${file}${unseen}` };
+}
+
 export function uninstallFromRepo(repo: Repo): { undone: Undone[]; left: Left[] } {
   const driven = openRuns(repo).find(({ id }) => isLocked(repo.state, `drive-${id}`));
   if (driven)
@@ -77,15 +83,11 @@ export function uninstallFromRepo(repo: Repo): { undone: Undone[]; left: Left[] 
   // Read while the config is still there.
   const lanes = bestEffort(() => lanesFolder(repo));
   const heir = leaveHook(repo);
-  if (heir) handOver(repo, "hook", heir);
   const undone = undoChanges(repo, () => true);
   if (lanes) removeIfEmpty(lanes);
   dropScratch(repo);
   const inState = leftInState(repo);
   const spent = inState.length > 0 ? [launcherPath(repo), join(repo.state, "cache")] : [repo.state];
   for (const path of spent) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-  const shared = heir
-    ? [{ what: "a hook that another repository relies on, and that does nothing here now", where: heir.file }]
-    : [];
-  return { undone, left: [...inState, ...shared, ...leftElsewhere(repo, lanes, undone)] };
+  return { undone, left: [...inState, ...(heir ? [leftFor(heir)] : []), ...leftElsewhere(repo, lanes, undone)] };
 }
