@@ -125,23 +125,28 @@ test("after giving up, a session answers for its own files even once committed, 
   assert.match(messages(session.json(1, "check")), /^\S+ adds two numbers.*$/);
 });
 
-test("a change of branch excuses no failure, and the way out blames nobody else's commits", (t) => {
-  const session = inSession(calc(t, MUL), "one");
-  session.git("checkout", "-qb", "red");
-  session.commit(BROKEN_ADD);
-  start(session);
-  session.git("checkout", "-q", "main");
-  session.write(source("add", "0"));
-  assert.match(messages(session.json(2, "check")), /may be new on the commit/);
+test("with no session's id, starting again at once does not either", (t) => {
+  const repo = calc(t);
+  start(repo);
+  repo.write(BROKEN_ADD);
+  repo.json(0, "run", "end");
+  start(repo);
+  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+});
 
-  session.git("restore", ".");
-  session.git("checkout", "-qb", "theirs");
-  session.git("rm", "-q", "test/mul.test.js");
-  session.commit();
-  assert.match(session.lh("check").stdout, /^held.*undo nobody else's.*lh run end/s);
-  start(session);
-  session.write({ "README.md": "fine\n" });
-  session.json(0, "check");
+test("a run whose session was closed makes way, unless that session has come back", (t) => {
+  const repo = calc(t);
+  const hook = (event: string, reason?: string) =>
+    repo.pipe(JSON.stringify({ session_id: "one", cwd: repo.dir, reason }), "hook", event);
+  const { id } = start(inSession(repo, "one"));
+  hook("SessionEnd", "other");
+  hook("SessionStart");
+  hook("SessionEnd", "complete");
+  assert.equal(start(inSession(repo, "two")).kind, "task");
+  hook("SessionEnd", "other");
+  assert.equal(start(inSession(repo, "three")).kind, "fast");
+  assert.equal(repo.json(0, "run", "show", id).status, "not-done");
 });
 
 test("--fixes is not met by a check that was skipped, or that names no test and was never red", (t) => {

@@ -160,6 +160,19 @@ test("a merge never brings back a commit that was taken off the target, unless t
   assert.equal(repo.read("oops.txt"), "secret");
 });
 
+test("nor one that somebody merged into the lane by hand, while the lane's own commits stay", (t) => {
+  const repo = quick(t);
+  const start = repo.git("rev-parse", "HEAD");
+  const lane = openLane(repo, "x");
+  lane.commit({ "b.txt": "mine" });
+  repo.commit({ "oops.txt": "secret" });
+  lane.git("merge", "-q", "--no-edit", "main");
+  repo.git("merge", "-q", lane.git("rev-parse", "HEAD"));
+  repo.git("reset", "-q", "--hard", start);
+  repo.json(0, "lane", "merge", "--id", "x");
+  assert.deepEqual([repo.read("b.txt"), repo.git("log", "--", "oops.txt")], ["mine", ""]);
+});
+
 test("nor one that the lane was handed in a conflict, and the lane is not blamed for it", (t) => {
   const repo = quick(t);
   const lane = openLane(repo, "x", "--scope", "a.txt", "b.txt");

@@ -19,7 +19,7 @@ import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import type { Output } from "./context.js";
 
 function summarise(repo: Repo, run: Run): Omit<Run, "config"> & { status: string } {
-  const { config: _, ignored: __, ...shown } = { ignored: undefined, ...run };
+  const { config: _, ignored: __, mark: ___, ...shown } = { ignored: undefined, mark: undefined, ...run };
   return { ...shown, status: endOf(repo, run)?.outcome ?? "open" };
 }
 
@@ -30,14 +30,15 @@ export async function start(
   refuseInWorker("start a run");
   const host = hostShell();
   const request = { ...flags, session: host?.session };
-  const run = await (flags.spec === undefined
-    ? startFastRun(repo, request)
-    : openPlannedRun(repo, flags.spec, request));
+  if (flags.spec !== undefined) {
+    const run = await openPlannedRun(repo, flags.spec, request);
+    const text = `Run ${run.id} is open. When the user's choices are settled, run lh next`;
+    return { run: run.id, data: summarise(repo, run), text };
+  }
+  const { run, before } = await startFastRun(repo, request);
   const data = summarise(repo, run);
-  if (run.kind === "planned")
-    return { run: run.id, data, text: `Run ${run.id} is open. When the user's choices are settled, run lh next` };
   if (run.kind === "fast")
-    return { run: run.id, data, text: `Run ${run.id} is open. Make the change, then run lh check` };
+    return { run: run.id, data, text: lines(before, `Run ${run.id} is open. Make the change, then run lh check`) };
 
   const { id: lane, path } = await createLane(repo, { id: TASK_LANE, run: run.id });
   const other = fastRunsHere(repo)[0]?.id;

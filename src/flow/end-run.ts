@@ -15,6 +15,7 @@ import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { hasRemote } from "../memory/sync-state.js";
 import { approversOf } from "./approvers.js";
 import { evidenceOf } from "./check.js";
+import { leavingsOf } from "./checkout-base.js";
 import { decide, type Evidence } from "./decide.js";
 import { gatherFacts } from "./facts.js";
 import { readPapers } from "./papers.js";
@@ -78,15 +79,6 @@ function isNearlyDone(repo: Repo, run: Run): boolean {
   return run.kind === "planned" && mergesOf(repo, run).length > 0 && leasesOf(repo, run.id).length === 0;
 }
 
-function treeLeftIn(checkout: string): string | undefined {
-  try {
-    return snapshot(checkout);
-  } catch {
-    // A checkout that is broken or gone must not keep its run open.
-    return undefined;
-  }
-}
-
 /** The outcome comes from the evidence. A caller's `status` can lower it and never raise it. */
 export async function endRun(
   repo: Repo,
@@ -110,8 +102,8 @@ export async function endRun(
       `To see what is left, run lh next --run ${run.id}`,
     );
   }
-  const left = run.kind === "fast" && ending.outcome === "not-done" ? treeLeftIn(run.checkout) : undefined;
-  recordRunFact(repo, run, { type: "end", ...ending, left, summary: summary && maskSecrets(summary) });
+  const leavings = run.kind === "fast" && ending.outcome === "not-done" ? leavingsOf(run) : undefined;
+  recordRunFact(repo, run, { type: "end", ...ending, ...leavings, summary: summary && maskSecrets(summary) });
   await tidy(repo, run);
   return ending;
 }

@@ -6,7 +6,7 @@ import { listSome } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
 import { fastForward } from "../git/fast-forward.js";
-import { commitOf, findCommit, isAncestor, mergeTrees } from "../git/refs.js";
+import { commitOf, findCommit, isAncestor, layOver, mergeTrees } from "../git/refs.js";
 import { operationIn, type Repo } from "../git/repo.js";
 import { commitForPeople } from "../git/sign.js";
 import { withTrailers } from "../git/trailers.js";
@@ -14,7 +14,7 @@ import { snapshot } from "../git/trees.js";
 import { commitInWorktree } from "../git/worktrees.js";
 import { hostShell } from "../hosts/detect.js";
 import { releaseLease } from "../lanes/leases.js";
-import { bringIn, type MergeStrategy, standInFor, transplant } from "../lanes/merge.js";
+import { bringIn, type MergeStrategy, standInFor } from "../lanes/merge.js";
 import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/salvage.js";
 import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
@@ -154,7 +154,8 @@ async function mergeFromCheckout(
   tip: string,
   { work }: Proven,
 ): Promise<Proven & { commit: string; head?: string }> {
-  const { tree, conflicts } = transplant(lane, work.case.tree, tip);
+  // The lane's own patch, and none of the user's edits.
+  const { tree, conflicts } = layOver(lane.path, lane.base, work.case.tree, tip);
   if (conflicts.length > 0) {
     const hint = "Take your own edits out of those files, then merge again";
     throw new LhError(

@@ -29,8 +29,9 @@ export interface RunBasics {
 export interface FastRun extends RunBasics {
   kind: "fast";
   ignored: IgnoredBaseline;
-  /** The commit that was checked out. */
+  /** The commit that was checked out, and where HEAD's log stood. */
   head?: string;
+  mark?: string;
 }
 
 /** One lane and no plan, delivered on a branch. */
@@ -70,7 +71,7 @@ export type RunFact =
   | { type: "shipped"; pull: number }
   | { type: "ready"; dependencies: string }
   | { type: "refused-stop"; merges: number }
-  /** `left` is the checkout's tree, when a fast-track run was given up. */
+  /** A fast-track run that was given up had changed the checkout from `leftFrom` to `left`. */
   | {
       type: "end";
       outcome: Outcome;
@@ -79,6 +80,7 @@ export type RunFact =
       receipt?: string;
       unchanged?: boolean;
       left?: string;
+      leftFrom?: string;
     };
 
 export function saveRun(repo: Repo, run: Run): void {
@@ -145,7 +147,7 @@ export function recordRunFact(repo: Repo, { id }: Run, fact: RunFact): void {
   if (fact.type === "end") rmSync(join(repo.state, "open", id), { force: true });
 }
 
-export function endOf(repo: Repo, run: Pick<Run, "id">): Extract<RunFact, { type: "end" }> | undefined {
+export function endOf(repo: Repo, run: Pick<Run, "id">): Stamped<Extract<RunFact, { type: "end" }>> | undefined {
   return lastFact(runFacts(repo, run), "end");
 }
 
@@ -154,8 +156,12 @@ export function assertOpen(repo: Repo, run: Run): void {
     throw new LhError("usage", `Run ${run.id} has ended`, `To see how, run lh run show --run ${run.id}`);
 }
 
+export function sessionsOf(repo: Repo, run: Pick<Run, "id">): string[] {
+  return factsOf(runFacts(repo, run), "session").map(({ session }) => session);
+}
+
 export function hasSession(repo: Repo, run: Pick<Run, "id">, session: string | undefined): boolean {
-  return factsOf(runFacts(repo, run), "session").some((fact) => fact.session === session);
+  return session !== undefined && sessionsOf(repo, run).includes(session);
 }
 
 /** A session that takes a run forward answers for it when it stops. */

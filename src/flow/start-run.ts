@@ -10,6 +10,7 @@ import { CONFIG_PATH } from "../core/paths.js";
 import { maskSecrets } from "../core/secrets.js";
 import { tightest } from "../core/shared-policy.js";
 import { git } from "../git/git.js";
+import { markOfHead } from "../git/reflog.js";
 import { currentBranch, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { sharedPolicy } from "../git/shared-policy.js";
@@ -17,8 +18,9 @@ import { treeReader } from "../git/trees.js";
 import { ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree } from "../git/worktrees.js";
 import { lanesFolder } from "../lanes/folder.js";
+import { isClosed } from "./chats.js";
 import { baseAfterGivingUp, snapshotCommit } from "./checkout-base.js";
-import { endRun } from "./end-run.js";
+import { describeEnding, endRun } from "./end-run.js";
 import { specFolder } from "./papers.js";
 import {
   type FastRun,
@@ -30,6 +32,7 @@ import {
   type Run,
   type RunBasics,
   saveRun,
+  sessionsOf,
   type TaskRun,
 } from "./runs.js";
 
@@ -128,19 +131,25 @@ export function startTaskRun(repo: Repo, request: RunRequest, mustTurnGreen: boo
   );
 }
 
-/** In the checkout or, when another run is at work there, in a lane. */
-export function startFastRun(repo: Repo, request: RunRequest): Promise<FastRun | TaskRun> {
+/** Undefined while somebody else may still be at work on the run. */
+function whyOver(repo: Repo, run: Run, session: string | undefined): string | undefined {
+  if (hasSession(repo, run, session)) return "The session started another run";
+  const sessions = sessionsOf(repo, run);
+  return sessions.length > 0 && sessions.every((one) => isClosed(repo, one)) ? "Its session was closed" : undefined;
+}
+
+/** In the checkout or, when another run is at work there, in a lane. `before` tells of a run that made way. */
+export function startFastRun(repo: Repo, request: RunRequest): Promise<{ run: FastRun | TaskRun; before?: string }> {
   const head = headCommit(repo.root);
   return withLock(repo.state, "runs", async () => {
     const [occupant] = fastRunsHere(repo);
-    if (occupant && !hasSession(repo, occupant, request.session)) return startTaskRun(repo, request, false);
-    if (occupant) await endRun(repo, occupant, { summary: "The session started another run" });
+    const summary = occupant && whyOver(repo, occupant, request.session);
+    if (occupant && summary === undefined) return { run: startTaskRun(repo, request, false) };
+    const before = occupant && describeEnding(repo, occupant, await endRun(repo, occupant, { summary }));
     const base = baseAfterGivingUp(repo, head, request.session) ?? snapshotCommit(repo.root);
-    return open(
-      repo,
-      { ...basics(repo, request, base), kind: "fast", head, ignored: ignoredBaseline(repo, repo.root) },
-      request.session,
-    );
+    const [mark, ignored] = [markOfHead(repo.root), ignoredBaseline(repo, repo.root)];
+    const run: FastRun = { ...basics(repo, request, base), kind: "fast", head, mark, ignored };
+    return { run: open(repo, run, request.session), before };
   });
 }
 

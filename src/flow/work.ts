@@ -7,7 +7,6 @@ import { ciBase } from "../git/ci-base.js";
 import { ciEvent } from "../git/ci-event.js";
 import { glance } from "../git/glance.js";
 import { MANIFEST_GLOBS } from "../git/packages.js";
-import { hasJumped } from "../git/reflog.js";
 import { ask, forkFrom, forkPoint, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Change, changesBetween, patchId, snapshot } from "../git/trees.js";
@@ -15,6 +14,7 @@ import { findUnseen, type IgnoredBaseline } from "../git/unseen.js";
 import { conflictIn, type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { currentBase } from "../lanes/worktree.js";
 import { approvedHolds } from "./approvals.js";
+import { followedBase } from "./checkout-base.js";
 import { type Papers, readPapers } from "./papers.js";
 import { type FastRun, type PlannedRun, type Run, runOf } from "./runs.js";
 import type { Criterion } from "./spec.js";
@@ -136,8 +136,9 @@ export function laneWork(repo: Repo, assignment: Assignment, targetMark?: string
 }
 
 export function fastWork(repo: Repo, run: FastRun): Work {
-  const { checkout, base, head, config, fixes, ignored } = run;
-  const particulars = { pinnedConfig: config, fixes, isBaseStale: head !== undefined && hasJumped(checkout, head) };
+  const { checkout, config, fixes, ignored } = run;
+  const { base, isStale } = followedBase(run);
+  const particulars = { pinnedConfig: config, fixes, isBaseStale: isStale };
   return { ...workIn(repo, checkout, readFolder(checkout, base, ignored), particulars), run };
 }
 

@@ -28,7 +28,7 @@ export interface Case {
   fixes: readonly string[];
   /** Old failures are excused only if some test has turned green. */
   mustTurnGreen: boolean;
-  /** A pull or a change of branch has brought in what the base does not have. */
+  /** A pull has brought in commits that could not be told from the work. */
   isBaseStale: boolean;
   /** Files in which a merge left conflict markers. */
   conflicts: readonly string[];

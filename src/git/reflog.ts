@@ -1,30 +1,44 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../core/files.js";
+import { digest } from "../core/hash.js";
+import { tryGit } from "./git.js";
 import { openRepo } from "./repo.js";
 
 export interface Move {
-  from: string;
   to: string;
+  /** In seconds since 1970. */
+  at: string;
   /** Such as "commit: Add a test", or "checkout: moving from main to work". */
   why: string;
 }
 
-/** How a worktree's HEAD has moved, oldest first. Read from the file, which outlasts a branch that was deleted. */
-export function movesOfHead(dir: string): Move[] {
-  const log = readText(join(openRepo(dir).gitDir, "logs", "HEAD")) ?? "";
-  return Array.from(log.matchAll(/^(\w+) (\w+) [^\t\n]*\t?(.*)/gm), ([, from = "", to = "", why = ""]) => ({
-    from,
-    to,
-    why,
-  }));
+function movesIn(log: string, line: RegExp): Move[] {
+  return Array.from(log.matchAll(line), ([, to = "", at = "", why = ""]) => ({ to, at, why }));
 }
 
-/** Whether HEAD has left `start` other than by new commits: by a pull, say, or for another branch. */
-export function hasJumped(dir: string, start: string): boolean {
+/** Where a ref has pointed, oldest first. */
+export function movesOf(dir: string, ref: string, most = -1): Move[] {
+  const format = ["--no-show-signature", "--date=unix", "--format=%H %gD %gs"];
+  const args = ["log", "--walk-reflogs", `--max-count=${most}`, ...format, ref, "--"];
+  return movesIn(tryGit(dir, args).stdout.toString(), /^(\w+) \S+@\{(\d+)\} ?(.*)/gm).reverse();
+}
+
+/** The same for a worktree's HEAD, without starting git where the log is a plain file. */
+export function movesOfHead(dir: string): Move[] {
+  const { gitDir } = openRepo(dir);
+  if (existsSync(join(gitDir, "reftable"))) return movesOf(dir, "HEAD");
+  return movesIn(readText(join(gitDir, "logs", "HEAD")) ?? "", /^\w+ (?!0+ )(\w+) [^\t\n]*> (\d+) \S+\t?(.*)/gm);
+}
+
+/** Names this moment in HEAD's log. Undefined where git keeps none. */
+export function markOfHead(dir: string): string | undefined {
+  const last = movesOfHead(dir).at(-1);
+  return last && digest(last);
+}
+
+/** git expires a log from its start, so a mark that has gone is older than all that is left. */
+export function movesSince(dir: string, mark: string): Move[] {
   const moves = movesOfHead(dir);
-  const last = moves.findLastIndex(({ to }) => to === start);
-  return (
-    last >= 0 &&
-    moves.slice(last + 1).some(({ from, to, why }) => from !== to && /^(?:pull|checkout|merge|rebase)/.test(why))
-  );
+  return moves.slice(moves.findIndex((move) => digest(move) === mark) + 1);
 }

@@ -81,6 +81,17 @@ export function forkPoint(cwd: string): string {
   return (other && other !== head && ask(cwd, ["merge-base", head, other])) || head;
 }
 
+/** The tips that the current branch catches up with: its own on any remote, and the default branch. */
+export function mainlines(cwd: string): string[] {
+  const branch = currentBranch(cwd);
+  const patterns = [
+    ...["HEAD", ...TRUNK_NAMES, ...(branch ? [branch] : [])].map((name) => `refs/remotes/*/${name}`),
+    ...TRUNK_NAMES.filter((name) => name !== branch).map((name) => `refs/heads/${name}`),
+  ];
+  const tips = git(cwd, ["for-each-ref", "--format=%(objectname)", ...patterns]).split("\n");
+  return [...new Set([findCommit(cwd, "@{upstream}") ?? "", ...tips])].filter(Boolean);
+}
+
 const [NAME, EMAIL] = ["lean-harness", "lh@localhost"];
 export const OWN_IDENTITY = {
   GIT_AUTHOR_NAME: NAME,
@@ -102,11 +113,24 @@ export function commitTree(cwd: string, tree: string, parents: readonly string[]
   return git(cwd, args, { input: `${message}\n`, env: identity(cwd) });
 }
 
+export interface MergedTree {
+  tree: string;
+  conflicts: string[];
+}
+
 /** The tree that merging two commits gives, or the files in which they conflict. */
-export function mergeTrees(cwd: string, ours: string, theirs: string): { tree: string; conflicts: string[] } {
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+export function mergeTrees(cwd: string, ours: string, theirs: string): MergedTree {
+  const options = ["--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories", "-z"];
+  const args = ["merge-tree", ...options, ours, theirs];
   const result = tryGit(cwd, args);
   const [tree, ...conflicts] = result.stdout.toString().split("\0").filter(Boolean);
   if (tree === undefined || result.status > 1) throw gitFailure(cwd, args, result);
   return { tree, conflicts };
+}
+
+/** The changes from a commit to a tree, and no others, laid on another commit. */
+export function layOver(cwd: string, from: string, to: string, target: string): MergedTree {
+  // Giving both sides `from` as their parent makes it the merge base, which git 2.38 cannot be told.
+  const side = (content: string): string => commitTree(cwd, `${content}^{tree}`, [from], "One side of a merge");
+  return mergeTrees(cwd, side(target), side(to));
 }

@@ -5,11 +5,12 @@ import { dirname } from "node:path";
 import { settleEngine } from "../core/engine.js";
 import { bestEffort, errorMessage } from "../core/errors.js";
 import { logEvent } from "../core/events.js";
-import { isKnownChat, noteTranscript } from "../flow/chats.js";
+import { isKnownChat, noteTranscript, recordChatFact } from "../flow/chats.js";
 import { sessionRunIds } from "../flow/runs.js";
 import { findRepo, type Repo } from "../git/repo.js";
 import {
   agentOf,
+  closesSession,
   type HookPayload,
   type HookReply,
   sessionOf,
@@ -33,12 +34,15 @@ async function guardStop(event: string, repo: Repo, payload: HookPayload): Promi
 }
 
 /** Only for a session that has worked on a run. Its transcript may be large, so it is read once, at the end. */
-async function keepUsage(event: string, repo: Repo, payload: HookPayload): Promise<void> {
+async function noteSession(event: string, repo: Repo, payload: HookPayload): Promise<void> {
   const session = sessionOf(payload);
   if (!session || payload.agent_id || !isKnownChat(repo, session)) return;
+  if (event === "SessionStart") return recordChatFact(repo, session, { type: "resumed" });
   const transcript = payload.transcript_path;
   if (transcript) bestEffort(() => noteTranscript(repo, session, transcript));
-  if (event === "SessionEnd") (await import("./session-end.js")).chatUsage(repo, session);
+  if (event !== "SessionEnd") return;
+  if (closesSession(payload)) recordChatFact(repo, session, { type: "closed" });
+  (await import("./session-end.js")).chatUsage(repo, session);
 }
 
 async function respond(
@@ -53,7 +57,7 @@ async function respond(
   if (repo === undefined) return undefined;
   if (event === "PreToolUse")
     return command === undefined ? guardWrites(repo, paths, payload) : guardShell(repo, command, payload);
-  if (event === "Stop" || event === "SessionEnd") await keepUsage(event, repo, payload);
+  if (["SessionStart", "Stop", "SessionEnd"].includes(event)) await noteSession(event, repo, payload);
   if (event === "SessionStart") return sessionContext(repo);
   if (event === "SubagentStart") return subagentContext(repo, payload);
   return event === "Stop" || event === "SubagentStop" ? guardStop(event, repo, payload) : undefined;

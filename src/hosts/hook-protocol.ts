@@ -16,6 +16,8 @@ export interface HookPayload {
   last_assistant_message?: string;
   /** The last stop was refused. */
   stop_hook_active?: boolean;
+  /** Why a session ended. */
+  reason?: string;
   background_tasks?: { type?: string; status?: string }[];
 }
 
@@ -34,6 +36,11 @@ export function agentOf(payload: HookPayload): string | undefined {
 /** Only Copilot stamps its payloads. */
 export function isCopilot(payload: HookPayload): boolean {
   return payload.timestamp !== undefined;
+}
+
+/** Copilot also sends SessionEnd, as "complete" or "error", between the turns of a session that goes on. */
+export function closesSession({ reason }: HookPayload): boolean {
+  return reason !== "complete" && reason !== "error";
 }
 
 export function shellCommandOf({ tool_name, tool_input }: HookPayload): string | undefined {

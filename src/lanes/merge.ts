@@ -1,8 +1,10 @@
 // The git side of merging a lane. Whether it may merge is decided in flow/.
 
 import { factsOf } from "../core/ledger.js";
+import { hasOnlyCommitted, sharedWith, untouched, writtenIn } from "../git/arrivals.js";
 import { gitFailure, gitFields, tryGit } from "../git/git.js";
-import { commitTree, identity, isAncestor, mergeTrees, treeOf } from "../git/refs.js";
+import { movesOf, movesOfHead } from "../git/reflog.js";
+import { commitTree, identity, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Lane, laneFacts } from "./store.js";
 
@@ -10,6 +12,9 @@ export type MergeStrategy = "merge" | "squash" | "ours" | "theirs";
 
 /** The names are git's for merging the lane into its target. Here the merge runs the other way. */
 const FAVOURS: Partial<Record<MergeStrategy, string>> = { ours: "-Xtheirs", theirs: "-Xours" };
+
+/** How far back a target's log is read. */
+const MOST_TIPS = 200;
 
 /** Brings the target into a lane whose work is committed. Returns the files that conflict, left marked. */
 export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): string[] {
@@ -30,12 +35,29 @@ export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): st
 }
 
 /** The newest commit of its target that lh has brought into the lane, and that is still there. */
-export function lastBrought(repo: Repo, lane: Lane): string | undefined {
+function broughtByLh(repo: Repo, lane: Lane): string | undefined {
   const isIn = (commit: string): boolean =>
     ["HEAD", "MERGE_HEAD"].some(
       (side) => tryGit(lane.path, ["merge-base", "--is-ancestor", commit, side]).status === 0,
     );
   return factsOf(laneFacts(repo, lane), "bringing").findLast(({ tip }) => isIn(tip))?.tip;
+}
+
+/** A commit that somebody merged from the target into the lane, and that has been taken off the target since. */
+function broughtByHand({ path, branch, target, base }: Lane, known: string): string | undefined {
+  if (branch === undefined || target === undefined) return undefined;
+  const moves = movesOfHead(path);
+  if (hasOnlyCommitted(path, moves)) return undefined;
+  const tips = movesOf(path, `refs/heads/${target}`, MOST_TIPS).map(({ to }) => to);
+  // The lane's own commits may have been on the target too, and are still its work.
+  const shared = untouched(path, sharedWith(path, tips), base, writtenIn(moves));
+  return shared.findLast((commit) => [known, `refs/heads/${target}`].every((tip) => !isAncestor(path, commit, tip)));
+}
+
+/** What the lane last took from its target, unless a merge base tells that. */
+export function lastBrought(repo: Repo, lane: Lane): string | undefined {
+  const brought = broughtByLh(repo, lane);
+  return broughtByHand(lane, brought ?? lane.base) ?? brought;
 }
 
 /**
@@ -46,11 +68,4 @@ export function standInFor(repo: Repo, lane: Lane, head: string, tip: string): s
   const had = lastBrought(repo, lane) ?? lane.sharedBase ?? lane.base;
   if (had === tip || isAncestor(lane.path, had, tip) || !isAncestor(lane.path, had, head)) return undefined;
   return commitTree(lane.path, treeOf(lane.path, tip), [had, tip], `${lane.target}, rewritten`);
-}
-
-/** For a lane that worked in the user's checkout: its own patch, and none of their edits, laid on the target. */
-export function transplant(lane: Lane, tree: string, target: string): { tree: string; conflicts: string[] } {
-  // Giving both sides the lane's base as their parent makes it the merge base, which git 2.38 cannot be told.
-  const side = (content: string): string => commitTree(lane.path, content, [lane.base], "One side of a merge");
-  return mergeTrees(lane.path, side(treeOf(lane.path, target)), side(tree));
 }

@@ -29,8 +29,8 @@ function onlyStaged({ id, path }: Lane): string[] {
 
 /** Commits on a detached HEAD that was then left. Only the lane's reflog, which goes with it, leads to them. */
 function leftBehind(lane: Lane): string[] {
-  const left = movesOfHead(lane.path).flatMap(({ from, why }) =>
-    why.startsWith(`checkout: moving from ${from} `) ? from : [],
+  const left = movesOfHead(lane.path).flatMap(
+    ({ why }) => /^checkout: moving from ([\da-f]{40,}) /.exec(why)?.[1] ?? [],
   );
   return [...new Set(left)].filter(
     (commit) =>
@@ -69,8 +69,10 @@ function isPresent({ branch, path }: Lane): boolean {
 /** A branch that was deleted under its lane leaves git with no HEAD there. Its last commit is in the lane's reflog. */
 export function mendBranch(repo: Repo, lane: Lane): void {
   if (!isPresent(lane) || findCommit(repo.main, `refs/heads/${lane.branch}`)) return;
-  const last = movesOfHead(lane.path).findLast(({ to }) => /[^0]/.test(to))?.to;
-  git(repo.main, ["update-ref", `refs/heads/${lane.branch}`, last ?? lane.base]);
+  const moveTo = (commit: string): string => git(repo.main, ["update-ref", `refs/heads/${lane.branch}`, commit]);
+  // git shows no log of a HEAD that leads nowhere.
+  moveTo(lane.base);
+  moveTo(movesOfHead(lane.path).at(-1)?.to ?? lane.base);
 }
 
 /** What dropping the lane would lose. */

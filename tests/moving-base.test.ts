@@ -1,0 +1,95 @@
+// A fast-track run answers for what it did, and for nothing that git brought into the checkout meanwhile.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BROKEN_ADD, calc, MUL, messages, SUB, source } from "./support/calc.ts";
+
+const start = (repo) => repo.json(0, "run", "start", "--objective", "Mend add");
+
+/** A checkout with an upstream, where a teammate has taken a test away. */
+function behind(t) {
+  const repo = calc(t, MUL);
+  repo.git("clone", "-q", "--bare", ".", "../origin.git");
+  repo.git("remote", "add", "origin", "../origin.git");
+  repo.git("push", "-qu", "origin", "main");
+  repo.git("clone", "-q", "../origin.git", "../mate");
+  const mate = repo.at("../mate");
+  mate.git("rm", "-q", "test/mul.test.js");
+  mate.commit();
+  mate.git("push", "-q");
+  return { repo, mate };
+}
+
+const CATCHING_UP = {
+  "a pull that merges": ["pull --no-rebase --no-edit"],
+  "a pull that rebases": ["pull --rebase --autostash"],
+  "a merge that is not committed yet": ["fetch", "merge --no-commit origin/main"],
+  "a new branch, and a rebase on the default one": ["checkout -b fix", "fetch", "rebase --autostash origin/main"],
+  "a pull, and a push of the run's commit": ["pull --rebase --autostash", "push"],
+};
+
+for (const [name, commands] of Object.entries(CATCHING_UP))
+  test(`after ${name}, the run answers for its own commit alone`, (t) => {
+    const { repo } = behind(t);
+    repo.commit({ "unpushed.txt": "the user's" });
+    repo.write({ ...SUB, ...source("sub", "0") });
+    start(repo);
+    repo.write(BROKEN_ADD);
+    repo.git("commit", "-qam", "The run's");
+    for (const command of commands) repo.git(...command.split(" "));
+    const receipt = repo.json(1, "check");
+    assert.match(messages(receipt), /^\S+ adds two numbers.*$/);
+    assert.equal(repo.git("diff", "--name-only", receipt.base, receipt.tree), "src/add.js");
+  });
+
+test("a receipt after a pull lasts through a commit, and ends the run", (t) => {
+  const { repo } = behind(t);
+  start(repo);
+  repo.write(source("add", "b + a"));
+  repo.git("pull", "-q", "--ff-only");
+  repo.json(0, "check");
+  repo.commit();
+  assert.equal(repo.json(0, "run", "end").outcome, "done");
+});
+
+test("a failure of the branch that was left is no excuse on the next", (t) => {
+  const repo = calc(t);
+  repo.git("checkout", "-qb", "red");
+  repo.commit({ ...BROKEN_ADD, ...MUL });
+  start(repo);
+  repo.git("checkout", "-q", "main");
+  repo.write(source("add", "0"));
+  assert.match(messages(repo.json(1, "check")), /^\S+ adds two numbers.*$/);
+});
+
+test("going by another branch does not make the run's commit somebody else's", (t) => {
+  const repo = calc(t);
+  start(repo);
+  repo.commit(BROKEN_ADD);
+  repo.git("checkout", "-qb", "fix");
+  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+});
+
+test("the user's tests cannot be reset or stashed away", (t) => {
+  const repo = calc(t);
+  repo.commit(MUL);
+  repo.write(SUB);
+  start(repo);
+  repo.git("stash", "-u");
+  repo.git("reset", "--hard", "HEAD^");
+  assert.match(messages(repo.json(3, "check")), /multiplies.*subtracts/s);
+});
+
+test("a pull that conflicts with the base excuses no failure, and the way out blames nobody else's commits", (t) => {
+  const { repo, mate } = behind(t);
+  mate.commit({ "README.md": "theirs\n" });
+  mate.git("push", "-q");
+  repo.commit({ "README.md": "ours\n", ...BROKEN_ADD });
+  start(repo);
+  repo.git("pull", "-q", "--no-rebase", "--no-edit", "-Xtheirs");
+  assert.match(repo.lh("check").stdout, /may be new on the commit.*undo nobody else's.*lh run end/s);
+  repo.json(0, "run", "end");
+  start(repo);
+  repo.write({ "README.md": "fine\n" });
+  repo.json(0, "check");
+});
