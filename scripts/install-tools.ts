@@ -22,6 +22,7 @@ fromNpm("tools/node", {
 
 const hasCargo = !execaSync("cargo", ["--version"], { reject: false }).failed;
 fromConda("tools/conda", hasCargo ? FROM_CONDA : [...FROM_CONDA, RUST]);
+fromConda("tools/git", ["git=2.56"]);
 fromConda("tools/terminal", ["tmux", "zsh", "fish"]);
 fromConda("tools/actions", ["act=0.2.87", "actionlint=1.7.12"]);
 installGitea();

@@ -115,10 +115,15 @@ test("an event of the caller's own is recorded, and decides nothing", (t) => {
 });
 
 test("after giving up, a session answers for its own files even once committed, and not for the user's later edits", (t) => {
-  const session = inSession(calc(t, MUL), "one");
+  const repo = calc(t, MUL);
+  const session = inSession(repo, "one");
   start(session);
   session.commit(BROKEN_ADD);
   session.json(0, "run", "end");
+  session.commit(source("add", "b - a"));
+  const other = inSession(repo, "two");
+  start(other);
+  other.json(0, "run", "end");
   session.write(source("mul", "0"));
   start(session);
   session.write({ "README.md": "fine\n" });

@@ -160,20 +160,38 @@ test("a merge never brings back a commit that was taken off the target, unless t
   assert.equal(repo.read("oops.txt"), "secret");
 });
 
-test("nor one that somebody merged into the lane by hand, while the lane's own commits stay", (t) => {
+for (const [how, ...command] of [
+  ["merged", "merge", "--no-edit", "main"],
+  ["rebased", "rebase", "main"],
+])
+  test(`one that somebody ${how} into the lane is named, and neither returns nor is lost unasked`, (t) => {
+    const repo = quick(t);
+    const lane = openLane(repo, "x");
+    lane.commit({ "b.txt": "mine" });
+    repo.write({ "oops.txt": "secret" });
+    repo.git("add", "-A");
+    repo.git("commit", "-qm", "Oops");
+    lane.git(...command);
+    repo.git("reset", "-q", "--hard", "HEAD^");
+    repo.git("commit", "-qm", "Later", "--allow-empty");
+    lane.git(...command);
+    assertError(repo.lh("lane", "merge", "--id", "x"), 3, /taken off main: \w+ Oops\n/);
+    repo.json(0, "lane", "merge", "--id", "x", "--bring-back");
+    assert.deepEqual([repo.read("b.txt"), repo.read("oops.txt")], ["mine", "secret"]);
+  });
+
+test("a lane's own commit, tried on the target and taken off again, still merges", (t) => {
   const repo = quick(t);
-  const start = repo.git("rev-parse", "HEAD");
   const lane = openLane(repo, "x");
   lane.commit({ "b.txt": "mine" });
-  repo.commit({ "oops.txt": "secret" });
-  lane.git("merge", "-q", "--no-edit", "main");
-  repo.git("merge", "-q", lane.git("rev-parse", "HEAD"));
-  repo.git("reset", "-q", "--hard", start);
+  repo.git("cherry-pick", "-x", lane.git("rev-parse", "HEAD"));
+  lane.git("merge", "--no-edit", "main");
+  repo.git("reset", "-q", "--hard", "HEAD^");
   repo.json(0, "lane", "merge", "--id", "x");
-  assert.deepEqual([repo.read("b.txt"), repo.git("log", "--", "oops.txt")], ["mine", ""]);
+  assert.equal(repo.read("b.txt"), "mine");
 });
 
-test("nor one that the lane was handed in a conflict, and the lane is not blamed for it", (t) => {
+test("what a lane was handed in a conflict stays off too, and the lane is not blamed for it", (t) => {
   const repo = quick(t);
   const lane = openLane(repo, "x", "--scope", "a.txt", "b.txt");
   lane.write({ "a.txt": "lane\n" });

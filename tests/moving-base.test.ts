@@ -1,5 +1,7 @@
 // A fast-track run answers for what it did, and for nothing that git brought into the checkout meanwhile.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { BROKEN_ADD, calc, MUL, messages, SUB, source } from "./support/calc.ts";
 
@@ -13,6 +15,8 @@ function behind(t) {
   repo.git("push", "-qu", "origin", "main");
   repo.git("clone", "-q", "../origin.git", "../mate");
   const mate = repo.at("../mate");
+  mate.git("config", "user.name", "Other");
+  mate.git("config", "user.email", "other@example.invalid");
   mate.git("rm", "-q", "test/mul.test.js");
   mate.commit();
   mate.git("push", "-q");
@@ -24,6 +28,10 @@ const CATCHING_UP = {
   "a pull that rebases": ["pull --rebase --autostash"],
   "a merge that is not committed yet": ["fetch", "merge --no-commit origin/main"],
   "a new branch, and a rebase on the default one": ["checkout -b fix", "fetch", "rebase --autostash origin/main"],
+  "a rebase on a branch that is not the default": [
+    "fetch origin main:refs/remotes/up/develop",
+    "rebase --autostash up/develop",
+  ],
   "a pull, and a push of the run's commit": ["pull --rebase --autostash", "push"],
 };
 
@@ -77,19 +85,43 @@ test("the user's tests cannot be reset or stashed away", (t) => {
   start(repo);
   repo.git("stash", "-u");
   repo.git("reset", "--hard", "HEAD^");
+  repo.git("checkout", "-b", "fix");
   assert.match(messages(repo.json(3, "check")), /multiplies.*subtracts/s);
 });
 
-test("a pull that conflicts with the base excuses no failure, and the way out blames nobody else's commits", (t) => {
+test("a teammate's commit on top of the run's is theirs, and the run's stays its own under a new id", (t) => {
+  const { repo, mate } = behind(t);
+  start(repo);
+  repo.commit(BROKEN_ADD);
+  mate.git("fetch", repo.dir, "main");
+  repo.at(mate.dir, { GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() }).git("cherry-pick", "FETCH_HEAD");
+  mate.commit({ "README.md": "theirs\n" });
+  mate.git("push", "-q");
+  repo.git("pull", "-q", "--rebase");
+  const receipt = repo.json(1, "check");
+  assert.equal(repo.git("diff", "--name-only", receipt.base, receipt.tree), "src/add.js");
+});
+
+test("after a pull that conflicts with the base, only a person excuses a failure", (t) => {
   const { repo, mate } = behind(t);
   mate.commit({ "README.md": "theirs\n" });
   mate.git("push", "-q");
   repo.commit({ "README.md": "ours\n", ...BROKEN_ADD });
   start(repo);
   repo.git("pull", "-q", "--no-rebase", "--no-edit", "-Xtheirs");
-  assert.match(repo.lh("check").stdout, /may be new on the commit.*undo nobody else's.*lh run end/s);
-  repo.json(0, "run", "end");
-  start(repo);
-  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(3, "check")), /^ a failure may not be old.*$/);
+  repo.json(0, "approve", "--held");
   repo.json(0, "check");
+});
+
+test("so too on another branch, where git keeps no reflog", (t) => {
+  const repo = calc(t);
+  repo.git("checkout", "-qb", "red");
+  repo.commit(BROKEN_ADD);
+  repo.git("config", "core.logAllRefUpdates", "false");
+  rmSync(join(repo.dir, ".git", "logs"), { recursive: true });
+  start(repo);
+  repo.git("checkout", "-q", "main");
+  repo.write(source("add", "0"));
+  repo.json(3, "check");
 });

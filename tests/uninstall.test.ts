@@ -1,5 +1,15 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
@@ -172,3 +182,20 @@ for (const moved of [[], ["one"], ["two"]])
     assert.deepEqual(two.json(0, "uninstall", "--repo").left, []);
     assert.equal(hooks.read("pre-push"), "#!/bin/sh\n");
   });
+
+test("a copy that has pushed keeps the shared hook, which is restored even if whoever added it has gone", (t) => {
+  const origin = project(t, ADD);
+  const [hooks, one, copy] = ["hooks", "one", "copy"].map((name) => origin.at(`../${name}`));
+  hooks.write({ "other.txt": "" });
+  origin.git("config", "--global", "core.hooksPath", hooks.dir);
+  origin.git("clone", "-q", ".", one.dir);
+  for (const repo of [one, origin]) repo.json(0, "init", "--yes", "--git-hook");
+  cpSync(one.dir, copy.dir, { recursive: true });
+  copy.git("tag", "v1");
+  copy.git("push", "-q", "origin", "v1");
+  rmSync(one.dir, { recursive: true });
+  origin.git("clone", "-q", ".", one.dir);
+  assert.match(origin.lh("uninstall", "--repo").stdout, /another repository relies on/);
+  copy.json(0, "uninstall", "--repo");
+  assert.deepEqual(readdirSync(hooks.dir), ["other.txt"]);
+});

@@ -12,14 +12,12 @@ import type { Repo } from "../git/repo.js";
 import { workerRole } from "../hosts/detect.js";
 
 function advice(
-  { lane, run, changes, case: { isBaseStale } }: Work,
+  { lane, run, changes }: Work,
   { receipt, reused }: Checked,
   base: string | undefined,
 ): string | undefined {
   const target = base === undefined ? flags("--lane", lane?.id, run?.id) : `--base ${receipt.base.slice(0, 12)}`;
   const end = lane === undefined && run ? `lh run end --run ${run.id}` : undefined;
-  if (isBaseStale && evidenceOf(receipt) !== "pass" && evidenceOf(receipt) !== "unverified")
-    return `what was pulled cannot be told from this run's work. Fix what is yours, and undo nobody else's: for that, run ${end} and start again`;
   switch (evidenceOf(receipt)) {
     case "pass":
       if (lane && changes.length === 0) return `${describeEmptyLane(lane)}. An empty lane is never done`;

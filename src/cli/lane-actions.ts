@@ -6,7 +6,7 @@ import { count, lines, oneLine } from "../core/text.js";
 import { abortMerge } from "../flow/abort-merge.js";
 import { createLane, type LaneRequest, leaseLane } from "../flow/create-lane.js";
 import { dropLane } from "../flow/drop-lane.js";
-import { mergeLane } from "../flow/merge-lane.js";
+import { type MergeOptions, mergeLane } from "../flow/merge-lane.js";
 import { refuseInWorker } from "../flow/person.js";
 import { restoreLane } from "../flow/restore-lane.js";
 import { joinRun, readRun, runOf } from "../flow/runs.js";
@@ -16,7 +16,6 @@ import { assignmentOf } from "../flow/work.js";
 import type { Repo } from "../git/repo.js";
 import { hostShell, workerRole } from "../hosts/detect.js";
 import { claimLane, claimOn } from "../lanes/claims.js";
-import type { MergeStrategy } from "../lanes/merge.js";
 import { describeSalvage } from "../lanes/salvage.js";
 import { portOf } from "../lanes/slots.js";
 import {
@@ -134,7 +133,7 @@ export async function restore(repo: Repo, { id, run }: Named): Promise<Output> {
 
 export async function merge(
   repo: Repo,
-  { id, run, note, strategy, abort }: Named & { note?: string; strategy?: MergeStrategy; abort?: boolean },
+  { id, run, abort, ...options }: Named & MergeOptions & { abort?: boolean },
 ): Promise<Output> {
   refuseInWorker("merge a lane");
   const lane = whichLane(repo, id, run);
@@ -146,7 +145,7 @@ export async function merge(
     );
     return { ...subject(lane), data: { id, status: "open", saved }, text };
   }
-  const merged = await mergeLane(repo, lane, note, strategy);
+  const merged = await mergeLane(repo, lane, options);
   const text = lines(
     lane.kind === "read"
       ? `Lane ${id} is closed`

@@ -42,6 +42,7 @@ export function addLane(program: Command, context: Context): void {
         "squash makes one commit; in a conflict, ours keeps the target's side and theirs the lane's",
       ).choices(STRATEGIES),
     )
+    .option("--bring-back", "let commits return that were taken off the target")
     .addOption(new Option("--abort", "call off a merge that ended in a conflict").conflicts(["strategy", "note"]))
     .action(act(({ merge }) => merge));
   onOneLane("claim", "become a lane's one owner, for a time")

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { bestEffort } from "../core/errors.js";
 import { count } from "../core/text.js";
 import type { Context } from "./context.js";
 
@@ -10,10 +11,12 @@ export function addPrePush(program: Command, context: Context): void {
     .argument("[url]")
     .action(async (remote: string) => {
       const repo = context.repo();
-      const [{ text }, { provePushes }] = await Promise.all([
+      const [{ text }, { provePushes }, { rejoinHook }] = await Promise.all([
         import("node:stream/consumers"),
         import("../flow/pre-push.js"),
+        import("../setup/shared-hook.js"),
       ]);
+      bestEffort(() => rejoinHook(repo));
       const pushes = await provePushes(repo, remote, await text(process.stdin), context.progress);
       // Git's own stdout may be read by a program, as under --porcelain.
       if (program.opts().json) context.print({ pushes }, "");

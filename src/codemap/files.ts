@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { errorCode } from "../core/errors.js";
 import { once } from "../core/once.js";
-import { gitBytes } from "../git/git.js";
+import { gitBytes, hashOf } from "../git/git.js";
 import type { ReadFile } from "../git/trees.js";
 import { fingerprint } from "./cache.js";
 
@@ -75,9 +75,9 @@ function readSmallFile(root: string, path: string): { bytes?: Buffer; changedAt:
 }
 
 /** Git's own hash, so that committing an edit does not make it look new. */
-function idOf(bytes: Buffer | undefined): string {
+function idOf(bytes: Buffer | undefined, anyId = ""): string {
   // Loaded late, as a clean tree has no need of it.
-  const hash = process.getBuiltinModule("node:crypto").createHash("sha1");
+  const hash = process.getBuiltinModule("node:crypto").createHash(hashOf(anyId));
   return bytes ? hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex") : "unread";
 }
 
@@ -90,7 +90,7 @@ const decoder = once(() => new TextDecoder());
 export function readFromDisk({ root, listedAt }: Disk, path: string, id: string | undefined): Content {
   const { bytes, changedAt = Number.POSITIVE_INFINITY } = readSmallFile(root, path) ?? {};
   // The hash alone would not do: git may have converted the line ends.
-  const asListed = changedAt < listedAt - CLOCK_STEP_MS || idOf(bytes) === id;
+  const asListed = changedAt < listedAt - CLOCK_STEP_MS || idOf(bytes, id) === id;
   return { text: unlessBinary(bytes && decoder().decode(bytes)), asListed };
 }
 
@@ -99,11 +99,12 @@ export function listWorktree(root: string): Worktree {
   const disk = { root, listedAt: Date.now() };
   const output = gitBytes(root, LISTING);
   const listing = `\0${output}`;
+  const anyId = /\0H \d+ (\w+)/.exec(listing)?.[1];
   const edited = new Map<string, string | undefined>();
   for (const [, path = ""] of listing.matchAll(NOT_A_CLEAN_FILE)) {
     // A name that is not UTF-8 cannot be opened by its text, and is still counted.
     const isFile = sizeOf(root, path) !== undefined || path.includes("\ufffd");
-    edited.set(path, isFile ? idOf(readSmallFile(root, path)?.bytes) : undefined);
+    edited.set(path, isFile ? idOf(readSmallFile(root, path)?.bytes, anyId) : undefined);
   }
   const ids = once(() => {
     const entries: [string, string][] = [];

@@ -96,7 +96,7 @@ export async function workLane(
     tokens: shift.tokens,
     dollars: shift.dollars,
   });
-  if (lane.kind === "read" && failure === undefined) return void (await mergeLane(repo, lane, shift.reply));
+  if (lane.kind === "read" && failure === undefined) return void (await mergeLane(repo, lane, { note: shift.reply }));
 
   if (attempts() === attemptsBefore) {
     const next = nextLaneStep(repo, lane, run);

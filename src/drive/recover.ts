@@ -13,6 +13,7 @@ import type { DrivenRun } from "./drive.js";
 
 /** A git that is still alive needs less than this to let go. */
 const STALE_AFTER_MS = 2000;
+const REFTABLE_LOCK = join("reftable", "tables.list.lock");
 
 function gitLocksOf(repo: Repo, run: DrivenRun): string[] {
   const common = dirname(repo.state);
@@ -20,8 +21,9 @@ function gitLocksOf(repo: Repo, run: DrivenRun): string[] {
   const ours = (folder: string): string[] =>
     within(join(common, folder)).filter((path) => basename(path).startsWith(run.id));
   const refs = ["refs/heads/lh", "refs/heads/lh/lane", "refs/heads/lh/saved"].flatMap(ours);
-  // Deleting a lane's branch takes the last, which is everybody's, but never for long.
-  const all = [...ours("worktrees").flatMap(within), ...refs, join(common, "packed-refs.lock")];
+  const worktrees = ours("worktrees").flatMap((folder) => [...within(folder), join(folder, REFTABLE_LOCK)]);
+  // Writing a lane's branch takes one of these, which are everybody's, but never for long.
+  const all = [...worktrees, ...refs, join(common, "packed-refs.lock"), join(common, REFTABLE_LOCK)];
   return all.filter((path) => path.endsWith(".lock"));
 }
 

@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { LhError } from "../core/errors.js";
 import { factsOf, lastFact } from "../core/ledger.js";
 import { withLock } from "../core/lock.js";
 import { maskSecrets } from "../core/secrets.js";
-import { listSome } from "../core/text.js";
+import { listSome, oneLine } from "../core/text.js";
 import { describeReceipt } from "../gate/summary.js";
 import type { Receipt } from "../gate/types.js";
 import { fastForward } from "../git/fast-forward.js";
@@ -17,6 +18,7 @@ import { releaseLease } from "../lanes/leases.js";
 import { bringIn, type MergeStrategy, standInFor } from "../lanes/merge.js";
 import { closeWorktree, mendBranch, type Salvage, unsavedWork } from "../lanes/salvage.js";
 import { halfBrought, type Lane, laneFacts, laneKey, laneStatus, recordLaneFact } from "../lanes/store.js";
+import { takenOffIn } from "../lanes/taken-off.js";
 import { isMidMerge, undoBringing } from "./abort-merge.js";
 import { approvalsOf, approvePatch } from "./approvals.js";
 import { approversOf } from "./approvers.js";
@@ -174,8 +176,31 @@ async function mergeFromCheckout(
   };
 }
 
+function assertNothingReturns(repo: Repo, lane: Lane): void {
+  const returning = lane.branch && existsSync(lane.path) ? takenOffIn(repo, lane) : [];
+  if (returning.length === 0) return;
+  const named = listSome(returning.map(({ id, subject }) => `${id.slice(0, 7)} ${oneLine(subject, 60)}`));
+  throw new LhError(
+    "needs-person",
+    `Lane ${lane.id} would bring back what was taken off ${lane.target}: ${named}`,
+    `Drop that in ${lane.path} with git rebase -i ${lane.target} or, if it is meant to return, merge with --bring-back`,
+  );
+}
+
+export interface MergeOptions {
+  /** For the lanes that depend on this one. */
+  note?: string;
+  strategy?: MergeStrategy;
+  /** Commits that were taken off the target may return. */
+  bringBack?: boolean;
+}
+
 /** Returns the branch of any edits that had to make way. */
-async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<string | undefined> {
+async function land(
+  repo: Repo,
+  lane: Lane,
+  { strategy = "merge", bringBack }: MergeOptions,
+): Promise<string | undefined> {
   const { target } = lane;
   if (target === undefined || !findCommit(repo.main, `refs/heads/${target}`)) {
     const why = target
@@ -191,6 +216,7 @@ async function land(repo: Repo, lane: Lane, strategy: MergeStrategy): Promise<st
       `Finish or abort it in ${lane.path}, then merge again`,
     );
   mendBranch(repo, lane);
+  if (!bringBack) assertNothingReturns(repo, lane);
   const run = runOf(repo, lane);
   if (run) assertOpen(repo, run);
   if (run?.kind === "planned") assertApproved(repo, run, readPapers(repo, run));
@@ -232,15 +258,15 @@ export interface Merged extends Salvage {
   verified?: boolean;
 }
 
-/** Safe to repeat after a crash at any point. `note` is for the lanes that depend on this one. */
-export function mergeLane(repo: Repo, lane: Lane, note = "", strategy: MergeStrategy = "merge"): Promise<Merged> {
+/** Safe to repeat after a crash at any point. */
+export function mergeLane(repo: Repo, lane: Lane, options: MergeOptions = {}): Promise<Merged> {
   return withLock(repo.state, `close-${laneKey(lane)}`, async () => {
     let setAside: string | undefined;
     if (laneStatus(laneFacts(repo, lane)) !== "merged") {
       assertLaneOpen(repo, lane);
       if (lane.kind === "write" && !hasLanded(repo, lane, laneFacts(repo, lane)))
-        setAside = await land(repo, lane, strategy);
-      recordLaneFact(repo, lane, { type: "merged", note: maskSecrets(note) });
+        setAside = await land(repo, lane, options);
+      recordLaneFact(repo, lane, { type: "merged", note: maskSecrets(options.note ?? "") });
     }
     releaseLease(repo, lane);
     const { commit, head = commit, verified } = lastFact(laneFacts(repo, lane), "merging") ?? {};

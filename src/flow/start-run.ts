@@ -146,7 +146,7 @@ export function startFastRun(repo: Repo, request: RunRequest): Promise<{ run: Fa
     const summary = occupant && whyOver(repo, occupant, request.session);
     if (occupant && summary === undefined) return { run: startTaskRun(repo, request, false) };
     const before = occupant && describeEnding(repo, occupant, await endRun(repo, occupant, { summary }));
-    const base = baseAfterGivingUp(repo, head, request.session) ?? snapshotCommit(repo.root);
+    const base = baseAfterGivingUp(repo, request.session) ?? snapshotCommit(repo.root);
     const [mark, ignored] = [markOfHead(repo.root), ignoredBaseline(repo, repo.root)];
     const run: FastRun = { ...basics(repo, request, base), kind: "fast", head, mark, ignored };
     return { run: open(repo, run, request.session), before };

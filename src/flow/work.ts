@@ -14,7 +14,7 @@ import { findUnseen, type IgnoredBaseline } from "../git/unseen.js";
 import { conflictIn, type Lane, type LaneFact, laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { currentBase } from "../lanes/worktree.js";
 import { approvedHolds } from "./approvals.js";
-import { followedBase } from "./checkout-base.js";
+import { followedBase } from "./followed-base.js";
 import { type Papers, readPapers } from "./papers.js";
 import { type FastRun, type PlannedRun, type Run, runOf } from "./runs.js";
 import type { Criterion } from "./spec.js";
@@ -83,7 +83,7 @@ function workIn(
   earlierPatches: readonly string[] = [],
 ): Work {
   const { base, tree, unseen, changes } = reading;
-  const { origin = base, redAt = base, pinnedConfig, deliversTree = false, isBaseStale = false } = particulars;
+  const { origin = base, redAt = base, pinnedConfig, deliversTree = false, isBasePartial = false } = particulars;
   const { scopes = [], criteria = [], fixes = [], mustTurnGreen = false, conflicts = [] } = particulars;
   const patch = patchId(changes);
   const holds = approvedHolds(repo, [patch, ...earlierPatches]);
@@ -101,7 +101,7 @@ function workIn(
       criteria,
       fixes,
       mustTurnGreen,
-      isBaseStale,
+      isBasePartial,
       conflicts,
       unseen,
       deliversTree,
@@ -137,8 +137,8 @@ export function laneWork(repo: Repo, assignment: Assignment, targetMark?: string
 
 export function fastWork(repo: Repo, run: FastRun): Work {
   const { checkout, config, fixes, ignored } = run;
-  const { base, isStale } = followedBase(run);
-  const particulars = { pinnedConfig: config, fixes, isBaseStale: isStale };
+  const { base, isPartial } = followedBase(run);
+  const particulars = { pinnedConfig: config, fixes, isBasePartial: isPartial };
   return { ...workIn(repo, checkout, readFolder(checkout, base, ignored), particulars), run };
 }
 

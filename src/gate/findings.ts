@@ -11,11 +11,11 @@ export const NO_CHECKS: Finding = {
   message: "no checks are configured or detected",
 };
 
-export const STALE_EXCUSE: Finding = {
-  verdict: "unjudged",
-  rule: "stale-base",
-  message: "a failure that the run began with may be new on the commit that is checked out now",
-};
+export const DOUBTFUL_EXCUSE = hold(
+  "partial-base",
+  "a failure may not be old: the base could not take in all that git has brought into this checkout",
+  "",
+);
 
 export function verdictOf(findings: readonly Finding[]): Verdict {
   return RANK.find((verdict) => findings.some((finding) => finding.verdict === verdict)) ?? "pass";

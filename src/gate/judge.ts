@@ -7,7 +7,7 @@ import type { Repo } from "../git/repo.js";
 import { changesBetween, type Sides, sidesBetween, snapshot } from "../git/trees.js";
 import { tryChain } from "./chain.js";
 import { conflictFindings, scopeFindings, unseenFindings } from "./file-findings.js";
-import { NO_CHECKS, STALE_EXCUSE, verdictOf, worstFirst } from "./findings.js";
+import { DOUBTFUL_EXCUSE, NO_CHECKS, verdictOf, worstFirst } from "./findings.js";
 import { type FindShared, resolvePolicy } from "./policy.js";
 import { pruneCaches } from "./prune.js";
 import { receiptId, saveReceipt } from "./receipts.js";
@@ -114,7 +114,7 @@ async function examine(
       ...tampering.holds,
       ...(checks.some(({ tolerance }) => tolerance === "blocking") ? [] : [NO_CHECKS]),
       ...moved,
-      ...(judged.isBaseStale && trials.some(({ excused }) => excused.length > 0) ? [STALE_EXCUSE] : []),
+      ...(judged.isBasePartial && trials.some(({ excused }) => excused.length > 0) ? [DOUBTFUL_EXCUSE] : []),
     ],
     notes: [
       ...unseen.notes,

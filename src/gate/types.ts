@@ -28,8 +28,8 @@ export interface Case {
   fixes: readonly string[];
   /** Old failures are excused only if some test has turned green. */
   mustTurnGreen: boolean;
-  /** A pull has brought in commits that could not be told from the work. */
-  isBaseStale: boolean;
+  /** Some of what a pull or a change of branch has brought could not be taken into the base. */
+  isBasePartial: boolean;
   /** Files in which a merge left conflict markers. */
   conflicts: readonly string[];
   /** What the folder holds that the tree does not. */

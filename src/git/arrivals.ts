@@ -1,58 +1,98 @@
 // Tells the commits that arrived in a worktree, by a pull say, from those that were written there.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "./git.js";
+import { git, tryGit } from "./git.js";
 import type { Move } from "./reflog.js";
-import { ask } from "./refs.js";
+import { currentBranch, TRUNK_NAMES } from "./refs.js";
 import { openRepo } from "./repo.js";
 
+/** A stretch of time in a worktree: where HEAD stood when it began, and how it has moved. */
+export interface Spell {
+  dir: string;
+  head: string;
+  startedAt: string;
+  moves: readonly Move[];
+}
+
+/** The newest of a run of other people's commits. `after` are the spell's own commits that it stands on. */
+export interface Arrival {
+  commit: string;
+  after: string[];
+}
+
 const COMMITS = /^commit(?: \(amend\))?: /;
-const STAYS = /^$|^reset: moving to HEAD$/;
-/** Not a reset to a bare id, which is how a commit made by `git commit-tree` is taken up. */
-const VISITS =
-  /^(?:checkout: |reset: moving to (?![\da-f]{40,}$)|(?:pull|rebase).*? \(start\): |(?:pull|merge).*: Fast-forward(?: \(.*\))?$)/;
+/** Moves to a commit that was already there. */
+const VISITS = /^(?:checkout: |reset: |(?:pull|rebase).*? \(start\): |(?:pull|merge).*: Fast-forward(?: \(.*\))?$)/;
 
 function isMerging(dir: string): boolean {
   return existsSync(join(openRepo(dir).gitDir, "MERGE_HEAD"));
 }
 
 /** The usual case, told without starting git. */
-export function hasOnlyCommitted(dir: string, moves: readonly Move[]): boolean {
-  return moves.every(({ why }) => COMMITS.test(why) || STAYS.test(why)) && !isMerging(dir);
+export function hasOnlyCommitted({ dir, moves }: Spell): boolean {
+  return moves.every(({ why }) => COMMITS.test(why)) && !isMerging(dir);
 }
 
-/** Where HEAD came down, if the moves leave it on another branch than they found it on. */
-export function changeOfBranch(moves: readonly Move[]): string | undefined {
-  const checkouts = moves.flatMap(({ to, why }) => {
+/** Where a checkout last took HEAD, if that has ended on another branch than it began on. */
+export function changeOfBranch({ head, moves }: Spell): string | undefined {
+  const checkouts = moves.flatMap(({ to, why }, at) => {
     const [, left, entered] = /^checkout: moving from (\S+) to (\S+)/.exec(why) ?? [];
-    return left ? { left, entered, to } : [];
+    return left ? { left, entered, to, hasMoved: to !== (moves[at - 1]?.to ?? head) } : [];
   });
-  return checkouts[0]?.left === checkouts.at(-1)?.entered ? undefined : checkouts.at(-1)?.to;
+  return checkouts[0]?.left === checkouts.at(-1)?.entered ? undefined : checkouts.findLast((one) => one.hasMoved)?.to;
 }
 
-/** The newest commits that the worktree has in common with some others, counting a merge that is under way. */
-export function sharedWith(dir: string, others: readonly string[]): string[] {
-  const sides = others.length === 0 ? [] : ["HEAD", ...(isMerging(dir) ? ["MERGE_HEAD"] : [])];
-  return sides.flatMap((side) => ask(dir, ["merge-base", "--all", side, ...others])?.split("\n") ?? []);
+/** The worktree's newest commits that a remote or the default branch has too, counting a merge that is under way. */
+export function sharedCommits({ dir, head }: Spell): string[] {
+  const branch = currentBranch(dir);
+  const trunks = TRUNK_NAMES.filter((name) => name !== branch).map((name) => `refs/heads/${name}`);
+  return ["HEAD", ...(isMerging(dir) ? ["MERGE_HEAD"] : [])].flatMap((side) => {
+    const walked = git(dir, [
+      "rev-list",
+      "--boundary",
+      "--ignore-missing",
+      side,
+      "--not",
+      head,
+      "--remotes",
+      ...trunks,
+      "--",
+    ]);
+    return walked === "" ? git(dir, ["rev-parse", side]) : (walked.match(/(?<=^-)\w+/gm) ?? []);
+  });
 }
 
-export function writtenIn(moves: readonly Move[]): Set<string> {
+interface Commit {
+  id: string;
+  parents: string[];
+  isOwn: boolean;
+}
+
+/** What `tips` add to the spell's start, oldest first. */
+function commitsOf({ dir, head, startedAt, moves }: Spell, tips: readonly string[]): Commit[] {
   const firstMoves = new Map(moves.toReversed().map(({ to, why }) => [to, why]));
-  return new Set([...firstMoves].flatMap(([commit, why]) => (VISITS.test(why) ? [] : commit)));
+  const [, ...user] = /^(.*) <(.*)>/.exec(tryGit(dir, ["var", "GIT_AUTHOR_IDENT"]).stdout.toString()) ?? [];
+  const format = "--format=%H %P%x00%ct%x00%an%x00%ae";
+  const log = git(dir, ["log", "--topo-order", "--reverse", format, ...tips, `^${head}`, "--"]);
+  return (log.match(/.+/g) ?? []).map((line) => {
+    const [ids = "", time, ...author] = line.split("\0");
+    const [id = "", ...parents] = ids.trim().split(" ");
+    // Work also comes back from another worktree, or under a new id from a forge that has rebased or squashed it.
+    const isUsersSince = 1000 * Number(time) > Date.parse(startedAt) && author.some((part, at) => part === user[at]);
+    return { id, parents, isOwn: isUsersSince || !VISITS.test(firstMoves.get(id) ?? "checkout: ") };
+  });
 }
 
-/** Each tip or, if it builds on what was written since `start`, the commits where that began. Oldest first. */
-export function untouched(dir: string, tips: readonly string[], start: string, written: ReadonlySet<string>): string[] {
+/** All in the history of `tips` that is not the spell's own, oldest first. */
+export function arrivalsIn(spell: Spell, tips: readonly string[]): Arrival[] {
   if (tips.length === 0) return [];
-  const touched = new Set<string>();
-  const edge: string[] = [];
-  for (const line of git(dir, ["rev-list", "--parents", "--topo-order", "--reverse", ...tips, `^${start}`]).split(
-    "\n",
-  )) {
-    const [commit = "", ...parents] = line.split(" ");
-    if (!written.has(commit) && !parents.some((parent) => touched.has(parent))) continue;
-    touched.add(commit);
-    edge.push(...parents);
-  }
-  return [...new Set([...edge, ...tips])].filter((commit) => !touched.has(commit));
+  const commits = commitsOf(spell, tips);
+  const own = new Set(commits.flatMap(({ id, isOwn }) => (isOwn ? id : [])));
+  const newestOwn = new Map<string, string[]>();
+  for (const { id, parents, isOwn } of commits)
+    newestOwn.set(id, isOwn ? [id] : [...new Set(parents.flatMap((parent) => newestOwn.get(parent) ?? []))]);
+  const ends = [...commits.flatMap(({ parents, isOwn }) => (isOwn ? parents : [])), ...tips];
+  return [...new Set(ends)]
+    .filter((id) => !own.has(id))
+    .map((commit) => ({ commit, after: newestOwn.get(commit) ?? [] }));
 }

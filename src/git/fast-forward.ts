@@ -4,6 +4,7 @@ import { LhError } from "../core/errors.js";
 import { withLock } from "../core/lock.js";
 import { oneLine } from "../core/text.js";
 import { tryGit } from "./git.js";
+import { isAncestor } from "./refs.js";
 import { operationIn, type Repo } from "./repo.js";
 import { changesBetween } from "./trees.js";
 import { listWorktrees } from "./worktrees.js";
@@ -21,10 +22,12 @@ function undoHalfMerge(dir: string, commit: string): void {
 export async function fastForward(repo: Repo, branch: string, commit: string): Promise<void> {
   const worktrees = await withLock(repo.state, "worktrees", () => listWorktrees(repo.main));
   const checkout = worktrees.find((worktree) => worktree.branch === branch)?.path;
-  const merge = ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
+  const noOptions = ["-c", `branch.${branch}.mergeOptions=`];
+  const merge = [...noOptions, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
   const fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", ".", `${commit}:refs/heads/${branch}`];
   const { status, stderr } = tryGit(checkout ?? repo.main, checkout ? merge : fetch, { env: { LC_ALL: "C" } });
-  if (status === 0) return;
+  // The lane is deleted next, so git's word is not enough.
+  if (status === 0 && isAncestor(repo.main, commit, `refs/heads/${branch}`)) return;
   if (checkout && /^error: unable to (?:write|create) file/m.test(stderr)) {
     undoHalfMerge(checkout, commit);
     const hint = "See that its disk has room and that you may write there, then merge again";

@@ -21,8 +21,39 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.includes(name)));
 }
 
-// A worker can write a hook into its lane, and it must not run when lh commits there.
-const SETTINGS = ["--no-optional-locks", "-c", "core.hooksPath=/dev/null", "-c", "gc.auto=0"];
+/** Whatever the user's config says. Each of these would otherwise change what lh is told, or what a merge does. */
+const PINNED = [
+  // A worker can write a hook into its lane, and it must not run when lh commits there.
+  "core.hooksPath=/dev/null",
+  "gc.auto=0",
+  "color.ui=never",
+  "log.showSignature=false",
+  "status.showUntrackedFiles=normal",
+  "clone.rejectShallow=false",
+  "merge.verifySignatures=false",
+  "pull.twohead=ort",
+  "rerere.enabled=false",
+];
+const SETTINGS = ["--no-optional-locks", ...PINNED.flatMap((setting) => ["-c", setting])];
+/** These write no ref and no index, so they set off no hook. */
+const STARTS_NO_HOOK =
+  /^(?:cat-file|check-\w+|commit-tree|config|diff-tree|for-each-ref|hash-object|log|ls-\w+|merge-(?:base|tree)|rev-\w+|status|symbolic-ref|var)$/;
+
+const commandOf = (args: readonly string[]): string => args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "";
+
+const hooksByPlace = new Map<string, string[]>();
+
+/** The names of the hooks that git 2.54 and later take from the config, whatever core.hooksPath says. */
+export function hooksInConfig(cwd: string, env?: GitOptions["env"]): string[] {
+  const place = env?.GIT_DIR ?? cwd;
+  const list = (): string[] => {
+    const { stdout } = tryGit(cwd, ["config", "--name-only", "--get-regexp", "^hook\\..+\\.command$"], { env });
+    return String(stdout).match(/(?<=^hook\.).+(?=\.command$)/gm) ?? [];
+  };
+  const names = hooksByPlace.get(place) ?? list();
+  hooksByPlace.set(place, names);
+  return names;
+}
 
 /** The output of commands that were run ahead, until it is asked for. */
 const ranAhead = new Map<string, Buffer>();
@@ -50,7 +81,9 @@ export function runAhead(cwd: string, args: readonly string[]): Promise<void> {
 
 /** For commands whose exit code is an answer. */
 export function tryGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions = {}): GitResult {
-  const result = spawnSync("git", [...SETTINGS, "-C", cwd, ...args], {
+  const hooks = STARTS_NO_HOOK.test(commandOf(args)) ? [] : hooksInConfig(cwd, env);
+  const hooksOff = hooks.flatMap((name) => ["-c", `hook.${name}.enabled=false`]);
+  const result = spawnSync("git", [...SETTINGS, ...hooksOff, "-C", cwd, ...args], {
     input,
     env: { ...withoutGitLocation(process.env), ...env },
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -68,8 +101,10 @@ export function tryGit(cwd: string, args: readonly string[], { input, env, timeo
 export function gitFailure(cwd: string, args: readonly string[], { stderr }: GitResult): LhError {
   return new LhError(
     "broken",
-    `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg !== "-c")} failed in ${cwd}: ${stderr}`,
-    "Fix that, then run the command again",
+    `git ${commandOf(args)} failed in ${cwd}: ${stderr}`,
+    /cannot lock ref/.test(stderr)
+      ? "If no git is running, delete the lock, which lh doctor finds, then run the command again"
+      : "Fix that, then run the command again",
   );
 }
 
@@ -89,4 +124,9 @@ export function git(cwd: string, args: readonly string[], options?: GitOptions):
 /** The fields of a command that was given -z. */
 export function gitFields(cwd: string, args: readonly string[], options?: GitOptions): string[] {
   return gitBytes(cwd, args, options).toString().split("\0").slice(0, -1);
+}
+
+/** The hash that a repository uses, from a text that starts with one of its ids. */
+export function hashOf(id: string): "sha1" | "sha256" {
+  return /^[\da-f]{64}/.test(id) ? "sha256" : "sha1";
 }

@@ -19,7 +19,7 @@ function movesIn(log: string, line: RegExp): Move[] {
 
 /** Where a ref has pointed, oldest first. */
 export function movesOf(dir: string, ref: string, most = -1): Move[] {
-  const format = ["--no-show-signature", "--date=unix", "--format=%H %gD %gs"];
+  const format = ["--date=unix", "--format=%H %gD %gs"];
   const args = ["log", "--walk-reflogs", `--max-count=${most}`, ...format, ref, "--"];
   return movesIn(tryGit(dir, args).stdout.toString(), /^(\w+) \S+@\{(\d+)\} ?(.*)/gm).reverse();
 }

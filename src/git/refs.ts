@@ -55,41 +55,32 @@ export function forkFrom(cwd: string, ref: string, head = "HEAD"): string {
 /** What a default branch is usually called, where the remote has not said. */
 export const TRUNK_NAMES = ["main", "master", "trunk"];
 
-const TRUNKS = [
-  "refs/remotes/origin/HEAD",
-  ...["refs/heads", "refs/remotes/origin"].flatMap((place) => TRUNK_NAMES.map((name) => `${place}/${name}`)),
-];
+const REMOTE_TRUNKS = ["HEAD", ...TRUNK_NAMES].map((name) => `refs/remotes/*/${name}`);
+
+/** Where to look for the default branch, best first. A clone may call its remote something else than origin. */
+function trunksAmong(refs: readonly string[]): string[] {
+  const remotes = refs.flatMap((ref) => /^refs\/remotes\/[^/]+/.exec(ref) ?? []);
+  const remote = remotes.find((name) => name.endsWith("/origin")) ?? remotes[0];
+  return [
+    `${remote}/HEAD`,
+    ...["refs/heads", remote].flatMap((place) => TRUNK_NAMES.map((name) => `${place}/${name}`)),
+  ];
+}
 
 /** Where work outside any run began: the fork from the default branch; on that branch, from its upstream; else HEAD. */
 export function forkPoint(cwd: string): string {
   const format = "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)%00%(upstream)";
-  const refs = git(cwd, [
-    "for-each-ref",
-    format,
-    "refs/heads",
-    ...TRUNKS.filter((name) => name.startsWith("refs/remotes")),
-  ])
+  const refs = git(cwd, ["for-each-ref", format, "refs/heads", ...REMOTE_TRUNKS])
     .split("\n")
     .map((line) => line.split("\0"))
     .map(([mark, name = "", commit, symref, upstream]) => ({ isHead: mark === "*", name, commit, symref, upstream }));
   const current = refs.find(({ isHead }) => isHead);
   const head = current?.commit ?? headCommit(cwd);
-  const trunk = TRUNKS.flatMap((name) => refs.filter((ref) => ref.name === name))[0];
-  const trunkBranch = (trunk?.symref || trunk?.name)?.replace("refs/remotes/origin/", "refs/heads/");
+  const trunk = trunksAmong(refs.map(({ name }) => name)).flatMap((name) => refs.filter((ref) => ref.name === name))[0];
+  const trunkBranch = (trunk?.symref || trunk?.name)?.replace(/^refs\/remotes\/[^/]+/, "refs/heads");
   const onTrunk = trunk === undefined || trunkBranch === current?.name;
   const other = onTrunk ? current?.upstream && findCommit(cwd, current.upstream) : trunk.commit;
   return (other && other !== head && ask(cwd, ["merge-base", head, other])) || head;
-}
-
-/** The tips that the current branch catches up with: its own on any remote, and the default branch. */
-export function mainlines(cwd: string): string[] {
-  const branch = currentBranch(cwd);
-  const patterns = [
-    ...["HEAD", ...TRUNK_NAMES, ...(branch ? [branch] : [])].map((name) => `refs/remotes/*/${name}`),
-    ...TRUNK_NAMES.filter((name) => name !== branch).map((name) => `refs/heads/${name}`),
-  ];
-  const tips = git(cwd, ["for-each-ref", "--format=%(objectname)", ...patterns]).split("\n");
-  return [...new Set([findCommit(cwd, "@{upstream}") ?? "", ...tips])].filter(Boolean);
 }
 
 const [NAME, EMAIL] = ["lean-harness", "lh@localhost"];

@@ -12,7 +12,7 @@ import { CONFIG_PATH } from "../core/paths.js";
 import { readCached, writeRecord } from "../core/records.js";
 import type { SharedPolicy } from "../core/shared-policy.js";
 import { gist } from "../core/text.js";
-import { git } from "./git.js";
+import { git, hashOf } from "./git.js";
 import { tryRemote } from "./remote.js";
 
 const policiesFolder = (): string => realPath(join(dataFolder(), "policies"));
@@ -33,11 +33,15 @@ function download(url: string, tag: string, shown: string): string {
   mkdirSync(policiesFolder(), { recursive: true });
   const draft = mkdtempSync(join(policiesFolder(), "draft-"));
   try {
-    git(draft, ["init", "--quiet", "--template="]);
-    const { status, stderr } = tryRemote(draft, ["fetch", "--quiet", "--depth=1", "--", url, `refs/tags/${tag}`]);
-    const hint = `See that ${tag} is a tag there and that git may read it, then run the command again`;
-    if (status !== 0)
+    const ask = (...command: string[]): string => {
+      const { status, stdout, stderr } = tryRemote(draft, [...command, "--", url, `refs/tags/${tag}`]);
+      if (status === 0) return stdout.toString();
+      const hint = `See that ${tag} is a tag there and that git may read it, then run the command again`;
       throw new LhError("broken", `The shared policy ${shown} cannot be fetched: ${gist(stderr)}`, hint);
+    };
+    // git fetches only between repositories that use the same hash.
+    git(draft, ["init", "--quiet", "--template=", `--object-format=${hashOf(ask("ls-remote"))}`]);
+    ask("fetch", "--quiet", "--depth=1");
     git(draft, ["-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", "FETCH_HEAD"]);
     const commit = git(draft, ["rev-parse", "HEAD"]);
     rmSync(join(draft, ".git"), { recursive: true, force: true });

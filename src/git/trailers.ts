@@ -22,7 +22,7 @@ export function withTrailers(subject: string, values: Partial<Record<Key, string
 
 export function readTrailers(cwd: string, commit: string): Record<Key, string[]> {
   // Not only its last paragraph: a squash on a forge quotes the message inside its own.
-  const message = git(cwd, ["log", "-1", "--no-show-signature", "--format=%b", commit]);
+  const message = git(cwd, ["log", "-1", "--format=%b", commit]);
   const valuesOf = (name: string): string[] =>
     Array.from(message.matchAll(new RegExp(`^\\s*${name}: (.+)`, "gm")), ([, value = ""]) => oneLine(value));
   return Object.fromEntries(Object.entries(NAMES).map(([key, name]) => [key, [...new Set(valuesOf(name))]])) as Record<

@@ -81,7 +81,9 @@ export function ensureWorktree(repo: Repo, path: string, branch: string, commit:
   return withLock(repo.state, `worktree-${basename(path)}`, async () => {
     // git's own worktree commands trip over each other's half-written files. Filling one need not wait for the others.
     if (!(await withLock(repo.state, "worktrees", () => register(repo, path, branch, commit)))) return;
-    git(path, ["-c", "checkout.workers=0", "reset", "--quiet", "--hard", "--no-recurse-submodules"]);
+    // git adds to a log that exists, whatever the config says, and HEAD's leads to work that no branch holds.
+    const settings = ["-c", "checkout.workers=0", "-c", "core.logAllRefUpdates=true"];
+    git(path, [...settings, "reset", "--quiet", "--hard", "--no-recurse-submodules"]);
     rmSync(join(openRepo(path).gitDir, "locked"));
     removeRemains(path);
   });

@@ -1,9 +1,7 @@
 // The git side of merging a lane. Whether it may merge is decided in flow/.
 
 import { factsOf } from "../core/ledger.js";
-import { hasOnlyCommitted, sharedWith, untouched, writtenIn } from "../git/arrivals.js";
 import { gitFailure, gitFields, tryGit } from "../git/git.js";
-import { movesOf, movesOfHead } from "../git/reflog.js";
 import { commitTree, identity, isAncestor, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { type Lane, laneFacts } from "./store.js";
@@ -13,9 +11,6 @@ export type MergeStrategy = "merge" | "squash" | "ours" | "theirs";
 /** The names are git's for merging the lane into its target. Here the merge runs the other way. */
 const FAVOURS: Partial<Record<MergeStrategy, string>> = { ours: "-Xtheirs", theirs: "-Xours" };
 
-/** How far back a target's log is read. */
-const MOST_TIPS = 200;
-
 /** Brings the target into a lane whose work is committed. Returns the files that conflict, left marked. */
 export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): string[] {
   const args = [
@@ -24,7 +19,6 @@ export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): st
     "--no-ff",
     "--no-commit",
     "--no-autostash",
-    "--no-verify-signatures",
     ...(FAVOURS[strategy] ? [FAVOURS[strategy]] : []),
     target,
   ];
@@ -35,29 +29,12 @@ export function bringIn(lane: Lane, target: string, strategy: MergeStrategy): st
 }
 
 /** The newest commit of its target that lh has brought into the lane, and that is still there. */
-function broughtByLh(repo: Repo, lane: Lane): string | undefined {
+export function lastBrought(repo: Repo, lane: Lane): string | undefined {
   const isIn = (commit: string): boolean =>
     ["HEAD", "MERGE_HEAD"].some(
       (side) => tryGit(lane.path, ["merge-base", "--is-ancestor", commit, side]).status === 0,
     );
   return factsOf(laneFacts(repo, lane), "bringing").findLast(({ tip }) => isIn(tip))?.tip;
-}
-
-/** A commit that somebody merged from the target into the lane, and that has been taken off the target since. */
-function broughtByHand({ path, branch, target, base }: Lane, known: string): string | undefined {
-  if (branch === undefined || target === undefined) return undefined;
-  const moves = movesOfHead(path);
-  if (hasOnlyCommitted(path, moves)) return undefined;
-  const tips = movesOf(path, `refs/heads/${target}`, MOST_TIPS).map(({ to }) => to);
-  // The lane's own commits may have been on the target too, and are still its work.
-  const shared = untouched(path, sharedWith(path, tips), base, writtenIn(moves));
-  return shared.findLast((commit) => [known, `refs/heads/${target}`].every((tip) => !isAncestor(path, commit, tip)));
-}
-
-/** What the lane last took from its target, unless a merge base tells that. */
-export function lastBrought(repo: Repo, lane: Lane): string | undefined {
-  const brought = broughtByLh(repo, lane);
-  return broughtByHand(lane, brought ?? lane.base) ?? brought;
 }
 
 /**

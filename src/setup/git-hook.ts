@@ -85,10 +85,10 @@ export function writeLauncher(repo: Repo): void {
 
 export function applyHook(repo: Repo, { file, action, content }: PlannedHook): void {
   writeLauncher(repo);
-  joinHook(repo, file);
-  if (action === "unchanged") return;
   if (action === "chained") moveFile(repo, "hook", file, join(dirname(file), SET_ASIDE_NAME));
-  writeFile(repo, { part: "hook", file, content: Buffer.from(content, "latin1"), added: BLOCK, mode: 0o755 });
+  if (action !== "unchanged")
+    writeFile(repo, { part: "hook", file, content: Buffer.from(content, "latin1"), added: BLOCK, mode: 0o755 });
+  joinHook(repo, file);
 }
 
 export function describeHook({ path, action }: PlannedHook, dryRun = false): string {

@@ -7,7 +7,7 @@ import { digest } from "../core/hash.js";
 import { readCached, writeRecord } from "../core/records.js";
 import type { Repo } from "../git/repo.js";
 import { LAUNCHER_NAME } from "./hook-scripts.js";
-import { handOver } from "./undo.js";
+import { handOverHook } from "./undo.js";
 
 /** Kept in the repository too, which so finds its entry after a move. */
 export interface HookUser {
@@ -33,11 +33,21 @@ function forget(repo: Repo): HookUser | undefined {
   return own;
 }
 
+/** How to restore the hook is kept apart from its users, any of which may be deleted. */
+const keeperOf = (file: string): { state: string } => ({ state: join(dataFolder(), "hook-changes", digest(file)) });
+
 export function joinHook(repo: Repo, file: string): void {
   if ([repo.root, dirname(repo.state)].some((own) => pathWithin(own, file) !== undefined)) return;
   forget(repo);
   const user = { state: repo.state, file };
   for (const path of [ownCopy(repo), entryOf(user)]) writeRecord(path, user);
+  handOverHook(repo, keeperOf(file));
+}
+
+/** For a repository that has been moved or copied since it joined. */
+export function rejoinHook(repo: Repo): void {
+  const own = readUser(ownCopy(repo));
+  if (own && own.state !== repo.state) joinHook(repo, own.file);
 }
 
 /** Returns another repository that may still rely on the hook. If there is none, the hook is this one's to restore. */
@@ -46,11 +56,8 @@ export function leaveHook(repo: Repo): HookUser | undefined {
   if (own === undefined) return undefined;
   const others = listFolder(usersFolder()).flatMap((name) => readUser(join(usersFolder(), name)) ?? []);
   const heir = others.find((other) => other.file === own.file && mayRely(other));
-  const keeper = { state: join(dataFolder(), "hook-changes", digest(own.file)) };
-  if (heir) handOver("hook", repo, keeper);
-  else {
-    handOver("hook", keeper, repo);
-    removeIfEmpty(keeper.state);
-  }
-  return heir;
+  if (heir) return heir;
+  handOverHook(keeperOf(own.file), repo);
+  removeIfEmpty(keeperOf(own.file).state);
+  return undefined;
 }

@@ -1,10 +1,10 @@
 // Takes set-up's changes back, newest first. What somebody else has written since then stays.
-import { lstatSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { readBytes, removeIfEmpty, writeAtomic } from "../core/files.js";
 import { isJsonObject, withoutEntry } from "../core/json-edit.js";
 import { readLog, recordLine } from "../core/records.js";
-import { tryGit } from "../git/git.js";
+import { git, tryGit } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
 import { type Change, changesPath, contentDigest, type Part, putContent, record, shownPath } from "./changes.js";
 
@@ -13,6 +13,8 @@ export interface Undone {
   /** "cleaned" has lost lh's part and kept the user's later edits. "kept" could not be told from them. */
   action: "removed" | "restored" | "cleaned" | "kept";
 }
+
+const MOST_COMMITS = 100;
 
 type Written = Extract<Change, { type: "written" }>;
 
@@ -52,12 +54,15 @@ function undoOne(checkout: string, change: Change): Undone["action"] | undefined
 }
 
 /** It was committed, perhaps edited, on a branch that is not checked out, so it can be taken back only there. */
-function isOnAnotherBranch({ main }: Repo, change: Change): boolean {
+function isOnAnotherBranch({ root }: Repo, change: Change): boolean {
   if (change.type !== "written" || isAbsolute(change.path)) return false;
   const elsewhere = ["--literal-pathspecs", "rev-list", "--branches", "--not", "HEAD", "--", change.path];
-  const commits = tryGit(main, elsewhere).stdout.toString().split("\n").filter(Boolean);
-  return commits.some((commit) => {
-    const { status, stdout: content } = tryGit(main, ["cat-file", "blob", `${commit}:${change.path}`]);
+  const commits = tryGit(root, elsewhere).stdout.toString().match(/\w+/g) ?? [];
+  if (commits.length === 0) return false;
+  const holding = commits.slice(0, MOST_COMMITS).map((commit) => `--contains=${commit}`);
+  const tips = git(root, ["for-each-ref", "--format=%(objectname)", ...holding, "refs/heads"]).split("\n");
+  return tips.some((tip) => {
+    const { status, stdout: content } = tryGit(root, ["cat-file", "blob", `${tip}:${change.path}`]);
     if (status !== 0) return false;
     const isOnlyOurs = change.before === undefined && change.added === undefined;
     return isOnlyOurs || contentDigest(content) === change.after || !withoutAddition(content, change)?.equals(content);
@@ -73,14 +78,19 @@ function keepOnly(keeper: Keeper, changes: readonly Change[]): void {
 
 const changesOf = (keeper: Keeper): Change[] => readLog<Change>(changesPath(keeper), ["type", "part", "path"]);
 
-/** Leaves it to another to take these changes back. */
-export function handOver(wanted: Part, from: Keeper, to: Keeper): void {
+/** Leaves it to another to take back the changes to a hook that lies outside the repository. */
+export function handOverHook(from: Keeper, to: Keeper): void {
   const changes = changesOf(from);
-  for (const change of changes.filter(({ part }) => part === wanted)) record(to, change);
+  const shared = changes.filter(({ part, path }) => part === "hook" && isAbsolute(path));
+  for (const change of shared) record(to, change);
   keepOnly(
     from,
-    changes.filter(({ part }) => part !== wanted),
+    changes.filter((change) => !shared.includes(change)),
   );
+}
+
+function isAlsoHere({ root }: Repo, { path }: Change): boolean {
+  return !isAbsolute(path) && existsSync(resolve(root, path));
 }
 
 export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undone[] {
@@ -88,16 +98,12 @@ export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undo
   const actions = new Map<string, Undone["action"]>();
   const elsewhere = new Set<Change>();
   for (const change of changes.filter(({ part }) => isWanted(part)).reverse()) {
-    const undoIn = (checkout: string): boolean => {
+    // What was committed is in a linked worktree too.
+    for (const checkout of new Set([repo.main, isAlsoHere(repo, change) ? repo.root : repo.main])) {
       const action = undoOne(checkout, change);
       if (action) actions.set(shownPath(repo, resolve(checkout, change.path)), action);
-      return action !== undefined;
-    };
-    if (undoIn(repo.main)) continue;
-    const isElsewhere = isOnAnotherBranch(repo, change);
-    // That branch may be the one that is checked out here, in a linked worktree.
-    const isHere = (isElsewhere || change.type === "folder") && repo.root !== repo.main && undoIn(repo.root);
-    if (isElsewhere && !isHere) elsewhere.add(change);
+    }
+    if (isOnAnotherBranch(repo, change)) elsewhere.add(change);
   }
   const isPending = (change: Change): boolean =>
     elsewhere.has(change) || (elsewhere.size > 0 && change.type === "folder");

@@ -45,7 +45,7 @@ export async function onForge(t, makeForge, { route = {}, factory = {}, settings
     person,
     runner,
     lh: (status: number, ...args: string[]) => lhJson(runner, status, ...args),
-    tip: (branch: string) => person.git("ls-remote", "origin", `refs/heads/${branch}`).slice(0, 40),
+    tip: (branch: string) => person.git("ls-remote", "origin", `refs/heads/${branch}`).split("\t")[0],
     /** Another machine's. */
     clone(name: string) {
       person.git("clone", "-q", "--depth=1", "--no-local", forge.remote, `../${name}`);

@@ -51,7 +51,8 @@ export function contain(
   if (sandbox === undefined) return { command, env };
 
   const cwd = realPath(folder);
-  const isHidden = (path: string): boolean => hidden.some((folder) => pathWithin(folder, realPath(path)));
+  const outOfSight = sandbox === "bubblewrap" ? [...hidden, "/tmp"] : hidden;
+  const isHidden = (path: string): boolean => outOfSight.some((folder) => pathWithin(folder, realPath(path)));
   const tools = [...TOOLCHAINS, ...toolsOn(env.PATH), ...TOOL_HOMES.flatMap((name) => env[name] || [])].filter(
     (path) => isHidden(path) && pathWithin(cwd, path) === undefined && !hidden.includes(realPath(path)),
   );

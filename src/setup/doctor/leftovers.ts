@@ -33,7 +33,9 @@ function removal(paths: readonly string[]): () => void {
 function gitLocks(repo: Repo): Diagnosis[] {
   const common = dirname(repo.state);
   const worktrees = listFolder(join(common, "worktrees")).map((name) => join(common, "worktrees", name));
-  const files = [common, ...worktrees].flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
+  const files = [common, ...worktrees]
+    .flatMap((folder) => [folder, join(folder, "reftable")])
+    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
   const age = (path: string): number => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
   const stale = [...files, ...filesBelow(join(common, "refs"))].filter(
     (path) => path.endsWith(".lock") && age(path) > STALE_MS,
