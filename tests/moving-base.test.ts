@@ -78,6 +78,18 @@ test("going by another branch does not make the run's commit somebody else's", (
   assert.match(messages(repo.json(1, "check")), /adds two numbers/);
 });
 
+test("nor does it make a merge of a local branch anything but work", (t) => {
+  const repo = calc(t);
+  repo.git("checkout", "-qb", "red");
+  repo.at(".", { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" }).commit(BROKEN_ADD);
+  repo.git("checkout", "-q", "main");
+  start(repo);
+  repo.git("merge", "red");
+  repo.git("checkout", "-qb", "fix");
+  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+});
+
 test("the user's tests cannot be reset or stashed away", (t) => {
   const repo = calc(t);
   repo.commit(MUL);
@@ -94,7 +106,7 @@ test("a teammate's commit on top of the run's is theirs, and the run's stays its
   start(repo);
   repo.commit(BROKEN_ADD);
   mate.git("fetch", repo.dir, "main");
-  repo.at(mate.dir, { GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() }).git("cherry-pick", "FETCH_HEAD");
+  mate.git("cherry-pick", "FETCH_HEAD");
   mate.commit({ "README.md": "theirs\n" });
   mate.git("push", "-q");
   repo.git("pull", "-q", "--rebase");

@@ -33,19 +33,25 @@ export function hasOnlyCommitted({ dir, moves }: Spell): boolean {
   return moves.every(({ why }) => COMMITS.test(why)) && !isMerging(dir);
 }
 
-/** Where a checkout last took HEAD, if that has ended on another branch than it began on. */
-export function changeOfBranch({ head, moves }: Spell): string | undefined {
-  const checkouts = moves.flatMap(({ to, why }, at) => {
+function checkoutsIn({ head, moves }: Spell): { left: string; entered: string; to: string; hasMoved: boolean }[] {
+  return moves.flatMap(({ to, why }, at) => {
     const [, left, entered] = /^checkout: moving from (\S+) to (\S+)/.exec(why) ?? [];
-    return left ? { left, entered, to, hasMoved: to !== (moves[at - 1]?.to ?? head) } : [];
+    return left && entered ? { left, entered, to, hasMoved: to !== (moves[at - 1]?.to ?? head) } : [];
   });
+}
+
+/** Where a checkout last took HEAD, if that has ended on another branch than it began on. */
+export function changeOfBranch(spell: Spell): string | undefined {
+  const checkouts = checkoutsIn(spell);
   return checkouts[0]?.left === checkouts.at(-1)?.entered ? undefined : checkouts.findLast((one) => one.hasMoved)?.to;
 }
 
 /** The worktree's newest commits that a remote or the default branch has too, counting a merge that is under way. */
-export function sharedCommits({ dir, head }: Spell): string[] {
-  const branch = currentBranch(dir);
-  const trunks = TRUNK_NAMES.filter((name) => name !== branch).map((name) => `refs/heads/${name}`);
+export function sharedCommits(spell: Spell): string[] {
+  const { dir, head } = spell;
+  // A branch that was checked out here may hold whatever was merged here.
+  const visited = [currentBranch(dir), ...checkoutsIn(spell).map(({ left }) => left)];
+  const trunks = TRUNK_NAMES.filter((name) => !visited.includes(name)).map((name) => `refs/heads/${name}`);
   return ["HEAD", ...(isMerging(dir) ? ["MERGE_HEAD"] : [])].flatMap((side) => {
     const walked = git(dir, [
       "rev-list",
@@ -78,7 +84,8 @@ function commitsOf({ dir, head, startedAt, moves }: Spell, tips: readonly string
     const [ids = "", time, ...author] = line.split("\0");
     const [id = "", ...parents] = ids.trim().split(" ");
     // Work also comes back from another worktree, or under a new id from a forge that has rebased or squashed it.
-    const isUsersSince = 1000 * Number(time) > Date.parse(startedAt) && author.some((part, at) => part === user[at]);
+    const isUsersSince =
+      Number(time) >= Math.floor(Date.parse(startedAt) / 1000) && author.some((part, at) => part === user[at]);
     return { id, parents, isOwn: isUsersSince || !VISITS.test(firstMoves.get(id) ?? "checkout: ") };
   });
 }
