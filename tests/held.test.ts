@@ -77,6 +77,18 @@ test("moving a test file passes, but not to where it does not run", (t) => {
   assert.match(messages(repo.json(3, "check")), /no longer runs/);
 });
 
+test("a one-line test is not replaced by one that only imports from the same folder", (t) => {
+  const oneLiner = (name: string, value: number) => ({
+    [`src/${name}.js`]: `exports.value = ${value};`,
+    "test/value.test.js": `const assert = require("node:assert");
+const { test } = require("node:test");
+test("${name}", () => assert.equal(require("../src/${name}.js").value, ${value}));`,
+  });
+  const repo = calc(t, oneLiner("width", 2));
+  repo.write(oneLiner("height", 3));
+  assert.match(messages(repo.json(3, "check")), /"width" no longer runs/);
+});
+
 test("a test that is untracked and ignored is held, though it still runs", (t) => {
   const repo = calc(t);
   repo.write({ ".gitignore": "test\n" });

@@ -180,6 +180,19 @@ for (const [how, ...command] of [
     assert.deepEqual([repo.read("b.txt"), repo.read("oops.txt")], ["mine", "secret"]);
   });
 
+test("a commit that the target has only rebased is not taken for one that it lost", (t) => {
+  const repo = quick(t);
+  const lane = openLane(repo, "x");
+  lane.commit({ "b.txt": "mine" });
+  repo.write({ "c.txt": "unpushed" });
+  repo.git("add", "-A");
+  repo.git("commit", "-qm", "Unpushed");
+  lane.git("merge", "--no-edit", "main");
+  repo.git("rebase", repo.git("commit-tree", "-p", "HEAD^", "-m", "Theirs", "HEAD^^{tree}"));
+  lane.git("merge", "--no-edit", "main");
+  repo.json(0, "lane", "merge", "--id", "x");
+});
+
 test("a lane's own commit, tried on the target and taken off again, still merges", (t) => {
   const repo = quick(t);
   const lane = openLane(repo, "x");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { BROKEN_ADD, calc, MUL, messages, SUB, source } from "./support/calc.ts";
 
 const start = (repo) => repo.json(0, "run", "start", "--objective", "Mend add");
@@ -78,16 +79,44 @@ test("going by another branch does not make the run's commit somebody else's", (
   assert.match(messages(repo.json(1, "check")), /adds two numbers/);
 });
 
-test("nor does it make a merge of a local branch anything but work", (t) => {
-  const repo = calc(t);
+test("nor does that, or a push, make a merge of a local branch anything but work", (t) => {
+  const { repo } = behind(t);
   repo.git("checkout", "-qb", "red");
   repo.at(".", { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" }).commit(BROKEN_ADD);
   repo.git("checkout", "-q", "main");
   start(repo);
   repo.git("merge", "red");
+  repo.git("push", "-q", "origin", "main:other");
   repo.git("checkout", "-qb", "fix");
   repo.write({ "README.md": "fine\n" });
   assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+});
+
+test("work that was given up on a branch is still the run's when it goes back there", async (t) => {
+  const repo = calc(t);
+  start(repo);
+  repo.git("checkout", "-qb", "fix");
+  repo.commit(BROKEN_ADD);
+  repo.json(0, "run", "end");
+  repo.git("checkout", "-q", "main");
+  // Commits are dated in seconds.
+  await setTimeout(1000);
+  start(repo);
+  repo.git("checkout", "-q", "fix");
+  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+});
+
+test("an edit that does not fit another branch takes none of the user's tests with it", (t) => {
+  const repo = calc(t);
+  repo.git("checkout", "-qb", "other");
+  repo.at(".", { GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" }).commit({ "README.md": "other\n" });
+  repo.git("checkout", "-q", "main");
+  repo.write({ "README.md": "mine\n", ...SUB });
+  start(repo);
+  repo.git("checkout", "-qf", "other");
+  repo.git("clean", "-qf");
+  assert.match(messages(repo.json(3, "check")), /"subtracts" no longer runs/);
 });
 
 test("the user's tests cannot be reset or stashed away", (t) => {

@@ -43,7 +43,9 @@ export function addLane(program: Command, context: Context): void {
       ).choices(STRATEGIES),
     )
     .option("--bring-back", "let commits return that were taken off the target")
-    .addOption(new Option("--abort", "call off a merge that ended in a conflict").conflicts(["strategy", "note"]))
+    .addOption(
+      new Option("--abort", "call off a merge that ended in a conflict").conflicts(["strategy", "note", "bringBack"]),
+    )
     .action(act(({ merge }) => merge));
   onOneLane("claim", "become a lane's one owner, for a time")
     .option("--owner <name>", "by default, the host's session")

@@ -30,7 +30,10 @@ function isGoingOn(repo: Repo, run: FastRun, session: string | undefined): boole
 }
 
 /** The working tree without what this session changed and gave up on, which must not become an old failure. */
-export function baseAfterGivingUp(repo: Repo, session: string | undefined): string | undefined {
+export function startAfterGivingUp(
+  repo: Repo,
+  session: string | undefined,
+): Pick<FastRun, "base" | "since"> | undefined {
   const { root } = repo;
   const last = allRuns(repo).findLast(
     (run): run is FastRun => run.kind === "fast" && run.checkout === root && isGoingOn(repo, run, session),
@@ -42,5 +45,5 @@ export function baseAfterGivingUp(repo: Repo, session: string | undefined): stri
   const own = new Set(changesBetween(root, leftFrom, left).map(({ path }) => path));
   const now = snapshot(root);
   const unproven = changesBetween(root, followedBase(last).base, now).filter(({ path }) => own.has(path));
-  return snapshotCommit(root, overlay(root, now, unproven, "before"));
+  return { base: snapshotCommit(root, overlay(root, now, unproven, "before")), since: last.since ?? last.startedAt };
 }

@@ -1,8 +1,10 @@
 // A fast-track run's base takes in what a change of branch, a pull or a rebase brings, and nothing of the run's own.
-import { type Arrival, arrivalsIn, changeOfBranch, hasOnlyCommitted, sharedCommits } from "../git/arrivals.js";
+import { type Arrival, arrivalsIn, sharedCommits } from "../git/arrivals.js";
 import { git } from "../git/git.js";
 import { movesSince } from "../git/reflog.js";
 import { isAncestor, layOver, type MergedTree, mergeTrees, OWN_IDENTITY } from "../git/refs.js";
+import { isMerging } from "../git/repo.js";
+import { changeOfBranch, hasOnlyCommitted, type Spell } from "../git/spell.js";
 import { changesBetween, overlay } from "../git/trees.js";
 import type { FastRun } from "./runs.js";
 
@@ -26,30 +28,31 @@ function settle(run: FastRun, { base, isPartial }: FollowedBase, merged: MergedT
   return { base: baseCommit(run, overlay(checkout, merged.tree, marked, "before"), parents), isPartial: true };
 }
 
-function takeIn(run: FastRun, followed: FollowedBase, { commit, after: [own, another] }: Arrival): FollowedBase {
-  const [{ checkout }, { base }] = [run, followed];
-  if (another) return { base, isPartial: true };
+function takeIn(run: FastRun, followed: FollowedBase, { commit, after }: Arrival): FollowedBase {
+  const [{ checkout }, { base }, [own]] = [run, followed, after];
+  // Seen from one line of the run's commits, the other would look like somebody else's.
+  if (after.length > 1) return { base, isPartial: true };
   if (own) return settle(run, followed, layOver(checkout, own, commit, base), [base]);
   if (isAncestor(checkout, commit, base)) return followed;
   return settle(run, followed, mergeTrees(checkout, base, commit), [base, commit]);
 }
 
-/** The user's uncommitted edits go along to another branch, if they fit there. */
-function baseOnBranch(run: FastRun, head: string, tip: string): string {
-  const { tree, conflicts } = layOver(run.checkout, head, run.base, tip);
-  return conflicts.length > 0 ? tip : baseCommit(run, tree, [tip]);
+/** The user's uncommitted edits go along to another branch. */
+function baseOnBranch(run: FastRun, spell: Spell): FollowedBase {
+  const landing = changeOfBranch(spell);
+  const [beforeOwnWork] = landing ? arrivalsIn(spell, [landing]) : [];
+  const tip = beforeOwnWork?.commit ?? spell.head;
+  if (tip === spell.head) return { base: run.base, isPartial: false };
+  return settle(run, { base: tip, isPartial: false }, layOver(run.checkout, spell.head, run.base, tip), [tip]);
 }
 
 export function followedBase(run: FastRun): FollowedBase {
-  const { checkout: dir, head, mark, startedAt } = run;
+  const { checkout: dir, head, mark, since = run.startedAt } = run;
   // With no log, all that can be told is that HEAD has gone elsewhere.
   if (head === undefined || mark === undefined)
     return { base: run.base, isPartial: head !== undefined && !isAncestor(dir, head, "HEAD") };
-  const spell = { dir, head, startedAt, moves: movesSince(dir, mark) };
-  if (hasOnlyCommitted(spell)) return { base: run.base, isPartial: false };
-
-  const landing = changeOfBranch(spell);
-  const tip = arrivalsIn(spell, landing ? [landing] : [])[0]?.commit ?? head;
-  const start = { base: tip === head ? run.base : baseOnBranch(run, head, tip), isPartial: false };
-  return arrivalsIn(spell, sharedCommits(spell)).reduce((followed, arrival) => takeIn(run, followed, arrival), start);
+  const spell = { dir, head, since, moves: movesSince(dir, mark) };
+  if (hasOnlyCommitted(spell) && !isMerging(dir)) return { base: run.base, isPartial: false };
+  const arrivals = arrivalsIn(spell, sharedCommits(spell));
+  return arrivals.reduce((followed, arrival) => takeIn(run, followed, arrival), baseOnBranch(run, spell));
 }

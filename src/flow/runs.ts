@@ -32,6 +32,8 @@ export interface FastRun extends RunBasics {
   /** The commit that was checked out, and where HEAD's log stood. */
   head?: string;
   mark?: string;
+  /** When the work began, if an earlier run gave it up. */
+  since?: string;
 }
 
 /** One lane and no plan, delivered on a branch. */

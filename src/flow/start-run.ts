@@ -19,7 +19,7 @@ import { ignoredBaseline } from "../git/unseen.js";
 import { ensureWorktree } from "../git/worktrees.js";
 import { lanesFolder } from "../lanes/folder.js";
 import { isClosed } from "./chats.js";
-import { baseAfterGivingUp, snapshotCommit } from "./checkout-base.js";
+import { snapshotCommit, startAfterGivingUp } from "./checkout-base.js";
 import { describeEnding, endRun } from "./end-run.js";
 import { specFolder } from "./papers.js";
 import {
@@ -146,9 +146,9 @@ export function startFastRun(repo: Repo, request: RunRequest): Promise<{ run: Fa
     const summary = occupant && whyOver(repo, occupant, request.session);
     if (occupant && summary === undefined) return { run: startTaskRun(repo, request, false) };
     const before = occupant && describeEnding(repo, occupant, await endRun(repo, occupant, { summary }));
-    const base = baseAfterGivingUp(repo, request.session) ?? snapshotCommit(repo.root);
+    const { base, since } = startAfterGivingUp(repo, request.session) ?? { base: snapshotCommit(repo.root) };
     const [mark, ignored] = [markOfHead(repo.root), ignoredBaseline(repo, repo.root)];
-    const run: FastRun = { ...basics(repo, request, base), kind: "fast", head, mark, ignored };
+    const run: FastRun = { ...basics(repo, request, base), kind: "fast", head, mark, since, ignored };
     return { run: open(repo, run, request.session), before };
   });
 }

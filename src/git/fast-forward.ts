@@ -22,10 +22,11 @@ function undoHalfMerge(dir: string, commit: string): void {
 export async function fastForward(repo: Repo, branch: string, commit: string): Promise<void> {
   const worktrees = await withLock(repo.state, "worktrees", () => listWorktrees(repo.main));
   const checkout = worktrees.find((worktree) => worktree.branch === branch)?.path;
-  const noOptions = ["-c", `branch.${branch}.mergeOptions=`];
-  const merge = [...noOptions, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
+  const ownOptions = `--config-env=branch.${branch}.mergeOptions=LH_OPTIONS`;
+  const merge = [ownOptions, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit];
   const fetch = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", ".", `${commit}:refs/heads/${branch}`];
-  const { status, stderr } = tryGit(checkout ?? repo.main, checkout ? merge : fetch, { env: { LC_ALL: "C" } });
+  const env = { LC_ALL: "C", LH_OPTIONS: "--ff-only" };
+  const { status, stderr } = tryGit(checkout ?? repo.main, checkout ? merge : fetch, { env });
   // The lane is deleted next, so git's word is not enough.
   if (status === 0 && isAncestor(repo.main, commit, `refs/heads/${branch}`)) return;
   if (checkout && /^error: unable to (?:write|create) file/m.test(stderr)) {

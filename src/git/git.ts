@@ -82,10 +82,11 @@ export function runAhead(cwd: string, args: readonly string[]): Promise<void> {
 /** For commands whose exit code is an answer. */
 export function tryGit(cwd: string, args: readonly string[], { input, env, timeoutMs }: GitOptions = {}): GitResult {
   const hooks = STARTS_NO_HOOK.test(commandOf(args)) ? [] : hooksInConfig(cwd, env);
-  const hooksOff = hooks.flatMap((name) => ["-c", `hook.${name}.enabled=false`]);
+  // Not by -c, which would cut a name at its first "=".
+  const hooksOff = hooks.map((name) => `--config-env=hook.${name}.enabled=LH_FALSE`);
   const result = spawnSync("git", [...SETTINGS, ...hooksOff, "-C", cwd, ...args], {
     input,
-    env: { ...withoutGitLocation(process.env), ...env },
+    env: { ...withoutGitLocation(process.env), ...env, LH_FALSE: "false" },
     maxBuffer: Number.POSITIVE_INFINITY,
     timeout: timeoutMs,
     windowsHide: true,

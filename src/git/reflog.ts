@@ -37,7 +37,7 @@ export function markOfHead(dir: string): string | undefined {
   return last && digest(last);
 }
 
-/** git expires a log from its start, so a mark that has gone is older than all that is left. */
+/** If git has expired the mark, all that is left is taken to be newer. */
 export function movesSince(dir: string, mark: string): Move[] {
   const moves = movesOfHead(dir);
   return moves.slice(moves.findIndex((move) => digest(move) === mark) + 1);

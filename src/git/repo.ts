@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { LhError } from "../core/errors.js";
 import { readText, realPath } from "../core/files.js";
@@ -52,6 +52,10 @@ export function operationIn(dir: string): string | undefined {
   return Object.entries(OPERATIONS).find(
     ([name]) => gitDir && statSync(join(gitDir, name), { throwIfNoEntry: false }),
   )?.[1];
+}
+
+export function isMerging(dir: string): boolean {
+  return existsSync(join(openRepo(dir).gitDir, "MERGE_HEAD"));
 }
 
 /** A worktree's own git folder, even one that has gone. */

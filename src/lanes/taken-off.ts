@@ -1,13 +1,14 @@
 // A commit that was taken off a target may be a mistake to forget, or work that was moved to the lane. lh does not guess.
-import { git } from "../git/git.js";
+import { once } from "../core/once.js";
+import { git, gitBytes } from "../git/git.js";
 import { movesOf, movesOfHead } from "../git/reflog.js";
 import type { Repo } from "../git/repo.js";
 import { lastBrought } from "./merge.js";
 import type { Lane } from "./store.js";
 
-/** How far back a target's log is read. */
-const MOST_TIPS = 200;
-/** The second is how lh commits in a lane. */
+/** How far back a log is read. */
+const MOST_MOVES = 200;
+/** lh commits in a lane by resetting it to a commit that it has made. */
 const WRITES = /^(?:commit|reset: moving to [\da-f]{40,}$)/;
 
 interface Commit {
@@ -26,18 +27,26 @@ function commits(dir: string, range: readonly string[]): Commit[] {
   }));
 }
 
+/** The same for a change wherever it was rebased, and not once it is amended. */
+function patchOf(dir: string, { id }: Commit): string {
+  const input = gitBytes(dir, ["diff-tree", "--patch", "--unified=0", id]);
+  return git(dir, ["patch-id", "--stable"], { input }).split(" ")[0] ?? "";
+}
+
 /** Commits that the target has lost, and that somebody has merged or rebased into the lane by hand. */
 export function takenOffIn(repo: Repo, lane: Lane): Commit[] {
   const { path, target, base } = lane;
   const ref = `refs/heads/${target}`;
-  const tips = movesOf(path, ref, MOST_TIPS).map(({ to }) => to);
+  const tips = movesOf(path, ref, MOST_MOVES).map(({ to }) => to);
   const lost = tips.length > 1 ? commits(path, [...tips, `^${ref}`]) : [];
   if (lost.length === 0) return [];
   const own = movesOfHead(path).flatMap(({ to, why }) => (WRITES.test(why) ? to : []));
-  const written = own.length > 0 ? commits(path, ["--no-walk", "--ignore-missing", ...own.slice(-MOST_TIPS)]) : [];
+  const written = own.length > 0 ? commits(path, ["--no-walk", "--ignore-missing", ...own.slice(-MOST_MOVES)]) : [];
   const suspect = new Set(lost.map(({ identity }) => identity));
   for (const { identity } of written) suspect.delete(identity);
-  // What the target still has under another id has only been rebased.
-  const held = commits(path, ["--cherry-pick", "--right-only", `${ref}...HEAD`, `^${lastBrought(repo, lane) ?? base}`]);
-  return held.filter(({ identity }) => suspect.has(identity));
+  const onTarget = once(() => commits(path, [ref, `^${base}`]));
+  const isOnlyRebased = (commit: Commit): boolean =>
+    onTarget().some((twin) => twin.identity === commit.identity && patchOf(path, twin) === patchOf(path, commit));
+  const held = commits(path, ["HEAD", `^${ref}`, `^${lastBrought(repo, lane) ?? base}`]);
+  return held.filter((commit) => suspect.has(commit.identity) && !isOnlyRebased(commit));
 }

@@ -33,7 +33,10 @@ export interface Edit {
   mode?: number;
 }
 
-export function changesPath(repo: Pick<Repo, "state">): string {
+/** A repository, or a folder that keeps the record for several. */
+export type Keeper = Pick<Repo, "state">;
+
+export function changesPath(repo: Keeper): string {
   return join(repo.state, "setup", "changes.ndjson");
 }
 
@@ -50,7 +53,7 @@ function storedPath(repo: Repo, file: string): string {
   return pathWithin(repo.main, file) ?? file;
 }
 
-export function record(repo: Pick<Repo, "state">, change: Change): void {
+export function record(repo: Keeper, change: Change): void {
   // It holds copies of settings, which may be private.
   mkdirSync(repo.state, { recursive: true });
   mkdirSync(dirname(changesPath(repo)), { recursive: true, mode: 0o700 });

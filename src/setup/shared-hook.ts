@@ -6,6 +6,7 @@ import { listFolder, pathWithin, removeIfEmpty } from "../core/files.js";
 import { digest } from "../core/hash.js";
 import { readCached, writeRecord } from "../core/records.js";
 import type { Repo } from "../git/repo.js";
+import type { Keeper } from "./changes.js";
 import { LAUNCHER_NAME } from "./hook-scripts.js";
 import { handOverHook } from "./undo.js";
 
@@ -34,7 +35,7 @@ function forget(repo: Repo): HookUser | undefined {
 }
 
 /** How to restore the hook is kept apart from its users, any of which may be deleted. */
-const keeperOf = (file: string): { state: string } => ({ state: join(dataFolder(), "hook-changes", digest(file)) });
+const keeperOf = (file: string): Keeper => ({ state: join(dataFolder(), "hook-changes", digest(file)) });
 
 export function joinHook(repo: Repo, file: string): void {
   if ([repo.root, dirname(repo.state)].some((own) => pathWithin(own, file) !== undefined)) return;

@@ -6,7 +6,16 @@ import { isJsonObject, withoutEntry } from "../core/json-edit.js";
 import { readLog, recordLine } from "../core/records.js";
 import { git, tryGit } from "../git/git.js";
 import type { Repo } from "../git/repo.js";
-import { type Change, changesPath, contentDigest, type Part, putContent, record, shownPath } from "./changes.js";
+import {
+  type Change,
+  changesPath,
+  contentDigest,
+  type Keeper,
+  type Part,
+  putContent,
+  record,
+  shownPath,
+} from "./changes.js";
 
 export interface Undone {
   path: string;
@@ -65,11 +74,10 @@ function isOnAnotherBranch({ root }: Repo, change: Change): boolean {
     const { status, stdout: content } = tryGit(root, ["cat-file", "blob", `${tip}:${change.path}`]);
     if (status !== 0) return false;
     const isOnlyOurs = change.before === undefined && change.added === undefined;
-    return isOnlyOurs || contentDigest(content) === change.after || !withoutAddition(content, change)?.equals(content);
+    const holdsOurs = withoutAddition(content, change)?.equals(content) !== true;
+    return isOnlyOurs || holdsOurs || contentDigest(content) === change.after;
   });
 }
-
-type Keeper = Pick<Repo, "state">;
 
 function keepOnly(keeper: Keeper, changes: readonly Change[]): void {
   if (changes.length > 0) writeAtomic(changesPath(keeper), `${changes.map(recordLine).join("\n")}\n`);
@@ -89,8 +97,9 @@ export function handOverHook(from: Keeper, to: Keeper): void {
   );
 }
 
-function isAlsoHere({ root }: Repo, { path }: Change): boolean {
-  return !isAbsolute(path) && existsSync(resolve(root, path));
+/** What was committed is in a linked worktree too. */
+function checkoutsWith({ main, root }: Repo, { path }: Change): string[] {
+  return root !== main && !isAbsolute(path) && existsSync(resolve(root, path)) ? [main, root] : [main];
 }
 
 export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undone[] {
@@ -98,8 +107,7 @@ export function undoChanges(repo: Repo, isWanted: (part: Part) => boolean): Undo
   const actions = new Map<string, Undone["action"]>();
   const elsewhere = new Set<Change>();
   for (const change of changes.filter(({ part }) => isWanted(part)).reverse()) {
-    // What was committed is in a linked worktree too.
-    for (const checkout of new Set([repo.main, isAlsoHere(repo, change) ? repo.root : repo.main])) {
+    for (const checkout of checkoutsWith(repo, change)) {
       const action = undoOne(checkout, change);
       if (action) actions.set(shownPath(repo, resolve(checkout, change.path)), action);
     }

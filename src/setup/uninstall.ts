@@ -65,8 +65,11 @@ function leftElsewhere(repo: Repo, lanes: string | undefined, undone: readonly U
       existsSync(lanes) && { what: "lanes with their files, which lh lane drop removes", where: lanes },
     existsSync(personalFolder()) && { what: "your personal notes", where: personalFolder() },
     isThere(SHARDS_FOLDER) && { what: "exported notes", where: SHARDS_FOLDER },
-    isThere(CONFIG_PATH) && { what: "a config that lh init did not write in this clone", where: CONFIG_PATH },
-    isThere(COPIED_PATH) && { what: "a layer that was copied in another clone", where: `listed in ${COPIED_PATH}` },
+    isThere(CONFIG_PATH) && { what: "a config that lh init has no record of writing here", where: CONFIG_PATH },
+    isThere(COPIED_PATH) && {
+      what: "a layer that lh init has no record of copying here",
+      where: `listed in ${COPIED_PATH}`,
+    },
   ].filter((left) => left !== false);
 }
 

@@ -33,10 +33,11 @@ interface Supply {
 const LEAST_LIKENESS = 0.5;
 /** What any two tests have in common. */
 const BOILERPLATE =
-  /^(?:\W|t|T|testing|Error[fF]?|Fatalf?|if|got|want|self|def|fn|func|test|async|await|function|const|let|assert\w*|expect|ok|to[A-Z]\w*|\w*[eE]qual)$/;
+  /^(?:\W|t|T|testing|Error[fF]?|Fatalf?|if|got|want|self|def|fn|func|test|async|await|function|const|let|require|import|[cm]?[jt]sx?|assert\w*|expect|ok|to[A-Z]\w*|\w*[eE]qual)$/;
 
 function wordsOf({ tokens }: DeclaredTest): Set<string> {
-  return new Set(tokens.filter((token) => !BOILERPLATE.test(token)));
+  // Nor does the folder of what it imports make a test like another.
+  return new Set(tokens.filter((token, at) => !BOILERPLATE.test(token) && tokens[at + 1] !== "/"));
 }
 
 function shareOf(words: ReadonlySet<string>, within: readonly ReadonlySet<string>[]): number {
