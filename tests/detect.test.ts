@@ -24,6 +24,8 @@ const CASES: [name: string, files: Record<string, string>, checks: Record<string
     { ...manifest({ packageManager: "pnpm@9.0.0", scripts: { test: "vitest" } }), "yarn.lock": "" },
     { test: "pnpm run test" },
   ],
+  ["a types script that only checks", scripts({ types: "tsc --noEmit" }), { types: "npm run types" }],
+  ["but not one that builds", scripts({ test: "jest", types: "tsc -d" }), { test: "npm test" }],
   ["bun with no script", { ...manifest({}), "bun.lock": "", "a.test.ts": "" }, { test: "bun test" }],
   [
     "watchers and fixers give way, however they are reached",

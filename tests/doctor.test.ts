@@ -15,12 +15,13 @@ test("doctor runs each check, leaves nothing behind, and works outside a reposit
     { name: "test", run: "node --test" },
     { name: "lint", run: "no-such-linter" },
     { name: "build", run: 'node -e "throw 7"' },
+    { name: "types", run: 'node -e "throw 7"', tolerance: "advisory" },
     { name: "slow", run: 'node -e "setInterval(Date, 99)"', timeoutSeconds: 1 },
   ];
   const repo = calc(t, { ...config({ checks }), ...BROKEN_ADD });
   assert.match(
     findings(repo, 1),
-    /ok grammars: 12 parse.*ok hooks.*warn checks: test .* has 1 failure\nfail checks: lint .* cannot start.*\nfail checks: build .* fails.*\nwarn checks: slow .* stopped after 1 s/s,
+    /ok grammars: 12 parse.*ok hooks.*warn checks: test .* has 1 failure\nfail checks: lint .* cannot start.*\nfail checks: build .* fails.*\nwarn checks: types .* fails.*\nwarn checks: slow .* stopped after 1 s/s,
   );
   assert.ok(!existsSync(`${repo.dir}.lanes`));
   assert.match(findings(repo.at(repo.home), 0), /ok git.*warn repository: there is none here$/s);

@@ -191,3 +191,20 @@ test("a person's yes covers one patch, which is then judged by its new config", 
   repo.write({ "README.md": "more\n" });
   repo.json(3, "check");
 });
+
+test("a check that can only be made advisory says how, and who must approve that", (t) => {
+  const checks = (tolerance?: string) =>
+    config({
+      checks: [
+        { name: "types", run: "git nothing", tolerance },
+        { name: "ok", run: "git --version" },
+      ],
+    });
+  const repo = project(t, checks());
+  repo.write({ "a.txt": "" });
+  assert.match(repo.lh("check").stdout, /set its tolerance to advisory/);
+  repo.write(checks("advisory"));
+  assert.match(repo.lh("check").stdout, /next: the old config judges .* lh approve --held/);
+  repo.json(0, "approve", "--held");
+  assert.match(repo.lh("check").stdout, /^pass: types \(advisory, fails\)/);
+});

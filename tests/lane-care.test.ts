@@ -278,3 +278,14 @@ test("a side branch in a lane's submodule is work", (t) => {
   const { kept } = repo.json(0, "lane", "drop", "--id", "x", "--force");
   assert.equal(repo.at(join(kept, "library")).git("show", "side:a.txt"), "side");
 });
+
+test("a lane gets a package's generated version, and its pass outlasts the build that the check left", (t) => {
+  const build = `node -e "fs.cpSync('pkg/_version.py', 'pkg/dist/built')"`;
+  const files = { ".gitignore": "_version.py\ndist\n", "pkg/__init__.py": "", "pkg/_version.py": "v = 1" };
+  const repo = quick(t, files, { checks: [{ name: "build", run: build }] });
+  const lane = openLane(repo, "x");
+  lane.write({ "a.txt": "two\n" });
+  lane.json(0, "check");
+  assert.match(repo.lh("lane", "status", "--id", "x").stdout, /next: merge/);
+  assert.equal(repo.json(0, "lane", "merge", "--id", "x").kept, undefined);
+});

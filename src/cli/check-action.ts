@@ -18,6 +18,8 @@ function advice(
 ): string | undefined {
   const target = base === undefined ? flags("--lane", lane?.id, run?.id) : `--base ${receipt.base.slice(0, 12)}`;
   const end = lane === undefined && run ? `lh run end --run ${run.id}` : undefined;
+  if (receipt.verdict === "fail" && receipt.findings.some(({ rule }) => rule === "config"))
+    return `the old config judges this work until a person runs lh approve --held ${target}. Ask them, or undo that edit and fix the rest`;
   switch (evidenceOf(receipt)) {
     case "pass":
       if (lane && changes.length === 0) return `${describeEmptyLane(lane)}. An empty lane is never done`;

@@ -3,7 +3,7 @@ import { LhError } from "../core/errors.js";
 import { lastFact } from "../core/ledger.js";
 import { maskSecrets } from "../core/secrets.js";
 import { lines } from "../core/text.js";
-import { findReceipt, receiptId } from "../gate/receipts.js";
+import { findReceipt } from "../gate/receipts.js";
 import { git } from "../git/git.js";
 import { findCommit, treeOf } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
@@ -68,7 +68,7 @@ async function conclude(repo: Repo, run: Run): Promise<Ending> {
     return {
       outcome: outcomeOf(facts.checkout?.evidence),
       unchanged: work.changes.length === 0,
-      receipt: receiptId(work.case),
+      receipt: findReceipt(repo, work.case)?.id,
     };
   }
   return run.kind === "planned" ? sealBranch(repo, run) : deliveredTask(repo, run);

@@ -4,7 +4,7 @@ import { globMatcher } from "../core/globs.js";
 import { listSome } from "../core/text.js";
 import type { Sides } from "../git/trees.js";
 import { changesBetween } from "../git/trees.js";
-import type { Unseen } from "../git/unseen.js";
+import { isBuildOutput, type Unseen } from "../git/unseen.js";
 import { hold } from "./findings.js";
 import { isTestFile } from "./test-files.js";
 import type { Case, Finding } from "./types.js";
@@ -49,7 +49,7 @@ export function unseenFindings(
     ({ status, path }) =>
       status === "deleted" && isTestFile(path) && statSync(join(dir, path), { throwIfNoEntry: false })?.isFile(),
   );
-  const [ignored, submodules] = [pathsOf("ignored"), pathsOf("submodule")];
+  const [ignored, submodules] = [pathsOf("ignored").filter((path) => !isBuildOutput(path)), pathsOf("submodule")];
   return {
     findings: [
       ...unseen
@@ -64,7 +64,9 @@ export function unseenFindings(
     ],
     notes: [
       ...(ignored.length > 0
-        ? [`git ignores these new files, so no commit will have them: ${listSome(ignored, 3)}`]
+        ? [
+            `git ignores these new files, so no commit will have them${deliversTree ? ", and the checks ran without them" : ""}: ${listSome(ignored, 3)}`,
+          ]
         : []),
       ...(deliversTree || submodules.length === 0
         ? []

@@ -33,7 +33,7 @@ function movedDuringCheck(dir: string, tree: string): Finding[] {
   const after = snapshot(dir);
   if (after === tree) return [];
   const files = listSome(changesBetween(dir, tree, after).map(({ path }) => path));
-  const message = `files changed while the checks ran: ${files}. If a check writes them, git must ignore them`;
+  const message = `files changed while the checks ran: ${files}. Check again; what a check rewrites every time, git must ignore`;
   return [{ verdict: "unjudged", rule: "moved", message }];
 }
 
@@ -116,7 +116,9 @@ async function examine(
       ...moved,
       ...(judged.isBasePartial && trials.some(({ excused }) => excused.length > 0) ? [DOUBTFUL_EXCUSE] : []),
     ],
+    // A long list of findings leaves room for the first alone.
     notes: [
+      ...tests.remedies,
       ...unseen.notes,
       ...trials.flatMap(({ notes }) => notes),
       ...tests.notes,

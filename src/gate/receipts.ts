@@ -3,6 +3,7 @@ import { digest } from "../core/hash.js";
 import { appendRecord, readCached, readLog, writeRecord } from "../core/records.js";
 import { VERSION } from "../core/version.js";
 import type { Repo } from "../git/repo.js";
+import { isBuildOutput } from "../git/unseen.js";
 import type { Case, Receipt } from "./types.js";
 
 export type Pass = Pick<Case, "base" | "approvedHolds"> & { id: string };
@@ -34,8 +35,13 @@ export function readReceipt(repo: Repo, id: string): Receipt | undefined {
     : undefined;
 }
 
+/** A pass outlasts the build that its own checks have left behind. */
 export function findReceipt(repo: Repo, judged: Case): Receipt | undefined {
-  return readReceipt(repo, receiptId(judged));
+  const exact = readReceipt(repo, receiptId(judged));
+  const unseen = judged.unseen.filter(({ kind, path }) => kind !== "ignored" || !isBuildOutput(path));
+  if (exact || unseen.length === judged.unseen.length) return exact;
+  const unbuilt = readReceipt(repo, receiptId({ ...judged, unseen }));
+  return unbuilt?.verdict === "pass" ? unbuilt : undefined;
 }
 
 export function saveReceipt(repo: Repo, receipt: Receipt, { approvedHolds }: Case): void {

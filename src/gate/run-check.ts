@@ -14,6 +14,7 @@ import { preloadEnvironment } from "./formats/preloaded.js";
 import { projectIn } from "./formats/project.js";
 import { stepsOf } from "./formats/steps.js";
 import { askVersions } from "./formats/versions.js";
+import { workspaceEnvironment } from "./formats/workspaces.js";
 import type { CheckResult } from "./types.js";
 
 const COMMAND_NOT_FOUND = [127, 9009];
@@ -65,7 +66,11 @@ export async function runCheck(
   // As in a package script, the project's own tools come first.
   const python = process.env.VIRTUAL_ENV ? [] : [join(dir, ".venv", process.platform === "win32" ? "Scripts" : "bin")];
   const tools = [...python.filter(existsSync), join(dir, "node_modules", ".bin")];
-  const base = tools.reduce<NodeJS.ProcessEnv>(withOnPath, { ...withoutGitLocation(process.env), ...variables });
+  const base = tools.reduce<NodeJS.ProcessEnv>(withOnPath, {
+    ...withoutGitLocation(process.env),
+    ...workspaceEnvironment(dir),
+    ...variables,
+  });
   const project = projectIn(dir);
   const steps = stepsOf(check.run, project.read);
   const formats = formatsFor(check);

@@ -15,8 +15,9 @@ export function describeFinding({ verdict, check, file, line, message }: Finding
 
 export function headline({ verdict, checks, criteria, findings, newTests }: Receipt): string {
   if (verdict !== "pass") return `${verdict}: ${count(findings.length, "finding")}`;
-  const ran = checks.map(({ name, tests, excused }) => {
-    const figures = [tests > 0 && count(tests, "test"), excused > 0 && count(excused, "old failure")].filter(Boolean);
+  const ran = checks.map(({ name, status, tests, excused }) => {
+    const failures = excused > 0 ? count(excused, "old failure") : status !== "passed" && "advisory, fails";
+    const figures = [tests > 0 && count(tests, "test"), failures].filter(Boolean);
     return figures.length > 0 ? `${name} (${figures.join(", ")})` : name;
   });
   const met = criteria.length > 0 ? `; ${criteria.map(({ id }) => id).join(", ")} met by test` : "";

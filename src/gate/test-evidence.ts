@@ -36,7 +36,7 @@ export async function judgeTestEvidence(
   court: Court,
   trials: readonly Trial[],
   judged: Case,
-): Promise<Pick<Receipt, "findings" | "notes" | "criteria" | "newTests">> {
+): Promise<Pick<Receipt, "findings" | "notes" | "criteria" | "newTests"> & { remedies: string[] }> {
   const [before, now] = [testsOf(trials.map((trial) => trial.before)), testsOf(trials.map((trial) => trial.now))];
   const changes = await findTestChanges(court.sides, filesOf([...before, ...now]));
   const evidence: Evidence = { court, trials, now, changes };
@@ -82,7 +82,8 @@ export async function judgeTestEvidence(
       ),
       ...(await oldFormHolds(evidence, edits, judged.fixes)),
     ],
-    notes: [...describeUnloadable(unfit, before, now), ...lost.notes, ...edits.notes],
+    notes: [...lost.notes, ...edits.notes],
+    remedies: describeUnloadable(unfit, before, now),
     criteria: proof.criteria,
     newTests: fresh.map((test) => ({ file: test.file, name: test.name, failedAtBase: failedAtBase.has(test) })),
   };

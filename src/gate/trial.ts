@@ -87,7 +87,7 @@ export async function tryCheck(
     const base = before ?? (await resultAt(bench, check, baseTree).catch(() => undefined));
     if (base?.status === "failed")
       notes.push(
-        `${check.name} fails at the base too, with no name to excuse: mend it, or have a person make it advisory`,
+        `${check.name} fails at the base too, with no name to excuse: mend it, or ask a person to set its tolerance to advisory`,
       );
   }
   if (before && excused.length > 0) findings.push(...(await failsOnlyContained(bench, check, origin, before)));

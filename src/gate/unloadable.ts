@@ -25,7 +25,7 @@ export function describeUnloadable(
   before: readonly TestResult[],
   now: readonly TestResult[],
 ): string[] {
-  const remedy = "a person can name the build in lanes.setup, or the files in lanes.copy";
+  const remedy = "a person can commit the build as lanes.setup, or the files as lanes.copy, and begin anew";
   if (unfit.length > 0) return [`${listSome(unfit, 2)} cannot load in a fresh copy, and so proves nothing: ${remedy}`];
   const crashed = crashedIn(before);
   const always = [...crashedIn(now)].filter((file) => crashed.has(file));

@@ -20,6 +20,8 @@ type Settings = Pick<Config["lanes"], "setup" | "copy"> & { variables?: NodeJS.P
 
 const SETUP_TIMEOUT_MS = 20 * 60_000;
 const NEVER_BUILT = /(?:^|\/)(?:node_modules\/?|\.env[\w.]*|\.DS_Store)$|^\.(?:husky|claude|vscode|idea)\//;
+/** setuptools-scm and hatch-vcs write it at install, and the package does not import without it. */
+const VERSION_FILE = /\/_{0,2}version_{0,2}\.py$/;
 const ONLY_HOOKS = /^(?:is-ci \|\| )?(?:npx )?(?:husky|lefthook|simple-git-hooks|patch-package)\b[^&;]*$/;
 
 export class SetUpFailure extends LhError {}
@@ -100,7 +102,8 @@ export async function prepareCheckout(
   const folders = new Set(ignored.map((path) => path.replace(/(?:\/|\/pyvenv\.cfg)$/, "")));
   const wanted = settings.setup === undefined ? [...folders].filter((path) => !path.includes(".tox/")) : [];
   const environments = wanted.filter((path) => isVirtualEnv(join(source, path)) && !existsSync(join(dir, path)));
-  for (const path of [...(hasPackages ? [] : packages), ...environments, ...listedFiles(source, settings.copy)]) {
+  const files = [...ignored.filter((path) => VERSION_FILE.test(path)), ...listedFiles(source, settings.copy)];
+  for (const path of [...(hasPackages ? [] : packages), ...environments, ...files]) {
     // A copy that was cut short leaves links that the next one trips over.
     rmSync(join(dir, path), { recursive: true, force: true });
     cpSync(realPath(join(source, path)), join(dir, path), {

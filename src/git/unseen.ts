@@ -27,6 +27,11 @@ export interface Unseen {
 const REMADE =
   /(?:^|\/)(?:node_modules|__pycache__|\.[\w-]*cache|\.venv|\.tox|\.gradle|\.nyc_output|\.tap|\.turbo|\.hypothesis|\.claude|\.husky|\.idea|\.vscode|coverage|target|[^/]+\.egg-info)\/|(?:\.(?:log|pyc|tsbuildinfo)|(?:^|\/)(?:\.coverage|\.DS_Store|\.eslintcache|Cargo\.lock|package-lock\.json))$/;
 
+/** A check may have made it, but so may an agent, to help a test pass. */
+export function isBuildOutput(path: string): boolean {
+  return /^(?:build|out)\/$|(?:^|\/)(?:dist|\.next)\/$/.test(path);
+}
+
 function ignoredPaths(dir: string): string[] {
   const paths = ignoredEntries(dir);
   // git also lists a folder whose files are all ignored one by one.

@@ -13,7 +13,7 @@ import { commitTree, findCommit, headCommit, isAncestor, treeOf } from "../git/r
 import type { Repo } from "../git/repo.js";
 import { withTrailers } from "../git/trailers.js";
 import { snapshot, snapshotSettings } from "../git/trees.js";
-import { findUnseen } from "../git/unseen.js";
+import { findUnseen, isBuildOutput } from "../git/unseen.js";
 import { isWholeWorktree, removeWorktree } from "../git/worktrees.js";
 import { keepNested, nestedWork } from "./nested.js";
 import { type Lane, laneFacts, laneKey } from "./store.js";
@@ -91,14 +91,12 @@ export interface Salvage {
   others?: string[];
 }
 
-const BUILD_OUTPUT = /^(?:dist|build|out|\.next)\/$/;
-
 /** What no commit can hold. `tree` is the lane as it stands. */
 function keepApart(repo: Repo, lane: Lane, tree: string): string | undefined {
   const baseline = lastFact(laneFacts(repo, lane), "ready")?.ignored ?? { paths: [], excludes: [] };
   if (!isPresent(lane)) return undefined;
   const made = findUnseen(lane.path, baseline).filter(
-    ({ path, content }) => content === undefined && !BUILD_OUTPUT.test(path),
+    ({ path, content }) => content === undefined && !isBuildOutput(path),
   );
   const textIn = (root: string, path: string): string | undefined => readText(join(root, path));
   const edited = listedFiles(lane.path, parseConfig(lane.config).lanes.copy).filter(

@@ -84,7 +84,7 @@ test("an old failure shelters neither a step that it keeps from running nor a co
   assert.match(found(covered.json(1, "check")), /coverage is below/);
 });
 
-for (const command of ["npm test --workspaces", "pnpm -r --no-bail run test"]) {
+for (const command of ["npm test --workspaces", "pnpm -r run test"]) {
   test(`${command}: an old failure does not shelter a package that fails without a name`, (t) => {
     const repo = checked(t, command, {
       "pnpm-workspace.yaml": "packages: [a, b]\n",

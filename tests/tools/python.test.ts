@@ -86,3 +86,12 @@ for (const venv of [".venv", "../venv"]) {
     }
   });
 }
+
+test("tests that need an ignored file say so first, and none is taken for renamed", (t) => {
+  const suite = 'import made, pytest\n\n@pytest.mark.parametrize("n", [1, 2])\ndef test_size(n):\n    assert n\n';
+  const repo = checked(t, "python -m pytest", { ".gitignore": "made.py\n", "made.py": "v = 1\n", "test_a.py": suite });
+  repo.write({ "test_a.py": `${suite}\ndef test_more():\n    assert made.v\n` });
+  const { notes } = repo.json(0, "check");
+  assert.match(notes[0], /cannot load in a fresh copy/);
+  assert.doesNotMatch(notes.join(), /renamed/);
+});

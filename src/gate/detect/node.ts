@@ -12,8 +12,11 @@ type Manager = "npm" | "pnpm" | "yarn" | "bun";
 const SCRIPT_NAMES = {
   test: ["test", "test:ci", "test:run", "test:unit"],
   lint: ["lint", "lint:check", "lint:ci"],
-  types: ["typecheck", "type-check", "check-types", "check:types", "types:check"],
+  types: ["typecheck", "type-check", "check-types", "check:types", "types:check", "lint:types", "types", "tsc"],
 };
+
+/** Scripts of these names as often write declarations as check them. */
+const MAY_BUILD = ["types", "tsc"];
 
 const MARKERS: [Manager, string[]][] = [
   ["pnpm", ["pnpm-lock.yaml", "pnpm-workspace.yaml"]],
@@ -43,6 +46,7 @@ function usableScript(read: ReadFile, candidates: readonly string[]): string | u
   return candidates.find((name) => {
     const reached = reachedScripts(`npm run ${name}`, read);
     const body = reached.get(name)?.trim();
+    if (MAY_BUILD.includes(name) && !/--noEmit\b/.test(body ?? "")) return false;
     // `npm init` writes a test script that only fails.
     return body && !body.includes("no test specified") && ![...reached.values()].some(isUnfit);
   });

@@ -51,3 +51,8 @@ export function gapInWorkspace(
     own,
   );
 }
+
+/** Otherwise a script with `pnpm -r` stops at an old failure, which could hide a new one. pnpm 11 reads the second. */
+export function workspaceEnvironment(dir: string): NodeJS.ProcessEnv {
+  return existsSync(join(dir, "pnpm-workspace.yaml")) ? { npm_config_bail: "false", pnpm_config_bail: "false" } : {};
+}

@@ -128,8 +128,11 @@ export function judgeLostTests(facts: TestFacts): { holds: Finding[]; notes: str
     const form = forms.before(test);
     const spare = unread.get(test.file) ?? 0;
     if (form === undefined) unread.set(test.file, spare - 1);
-    if (form ? inherit(form, supplies, facts.editedCode()) : spare > 0) renamed.push(test.name);
-    else holds.push(hold("test-lost", `"${test.name}" no longer runs`, form?.file ?? test.file));
+    if (!(form ? inherit(form, supplies, facts.editedCode()) : spare > 0))
+      holds.push(hold("test-lost", `"${test.name}" no longer runs`, form?.file ?? test.file));
+    // One that was known only from its source may run under the names of its cases.
+    else if (!facts.declared.after.some(({ file, name }) => file === test.file && name === test.name))
+      renamed.push(test.name);
   }
   return {
     holds,

@@ -45,7 +45,7 @@ export function diagnoseConfig(repo: Repo): Diagnosis[] {
 }
 
 function diagnoseResult(
-  { name, run, timeoutSeconds }: Check,
+  { name, run, timeoutSeconds, tolerance }: Check,
   { status, tail, tests, lint, gap }: CheckResult,
 ): Diagnosis {
   const what = `${name} (${run})`;
@@ -60,6 +60,7 @@ function diagnoseResult(
       `${what} was stopped after ${Math.min(timeoutSeconds, PATIENCE_SECONDS)} s`,
       `See that it ends by itself, within its timeoutSeconds of ${timeoutSeconds}`,
     );
+  if (tolerance === "advisory") return warn(`${what} fails: ${tail}`, "It is advisory, so it blocks no work");
   const known = lint.length + tests.filter((test) => test.status === "fail").length;
   return known > 0 && gap === undefined && tests.every((test) => test.status !== "crash")
     ? warn(
