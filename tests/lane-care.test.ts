@@ -12,6 +12,17 @@ const quick = (t, files = {}, settings = {}) =>
     ...files,
   });
 
+/** A lane with a commit of its own, and a target with another. */
+function diverged(t, files, subject: string) {
+  const repo = quick(t);
+  const lane = openLane(repo, "x");
+  lane.commit({ "b.txt": "mine" });
+  repo.write(files);
+  repo.git("add", "-A");
+  repo.git("commit", "-qm", subject);
+  return { repo, lane };
+}
+
 /** A lane that has just been handed a conflict in a.txt. */
 function conflicted(t) {
   const repo = quick(t);
@@ -165,12 +176,7 @@ for (const [how, ...command] of [
   ["rebased", "rebase", "main"],
 ])
   test(`one that somebody ${how} into the lane is named, and neither returns nor is lost unasked`, (t) => {
-    const repo = quick(t);
-    const lane = openLane(repo, "x");
-    lane.commit({ "b.txt": "mine" });
-    repo.write({ "oops.txt": "secret" });
-    repo.git("add", "-A");
-    repo.git("commit", "-qm", "Oops");
+    const { repo, lane } = diverged(t, { "oops.txt": "secret" }, "Oops");
     lane.git(...command);
     repo.git("reset", "-q", "--hard", "HEAD^");
     repo.git("commit", "-qm", "Later", "--allow-empty");
@@ -181,12 +187,7 @@ for (const [how, ...command] of [
   });
 
 test("a commit that the target has only rebased is not taken for one that it lost", (t) => {
-  const repo = quick(t);
-  const lane = openLane(repo, "x");
-  lane.commit({ "b.txt": "mine" });
-  repo.write({ "c.txt": "unpushed" });
-  repo.git("add", "-A");
-  repo.git("commit", "-qm", "Unpushed");
+  const { repo, lane } = diverged(t, { "c.txt": "unpushed" }, "Unpushed");
   lane.git("merge", "--no-edit", "main");
   repo.git("rebase", repo.git("commit-tree", "-p", "HEAD^", "-m", "Theirs", "HEAD^^{tree}"));
   lane.git("merge", "--no-edit", "main");
