@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { test } from "node:test";
 import {
   ADD,
@@ -130,14 +131,17 @@ test("after giving up, a session answers for its own files even once committed, 
   assert.match(messages(session.json(1, "check")), /^\S+ adds two numbers.*$/);
 });
 
-test("with no session's id, starting again at once does not either", (t) => {
+test("with no session's id, starting again at once does not either, even after a move and a clean-up", (t) => {
   const repo = calc(t);
   start(repo);
   repo.write(BROKEN_ADD);
   repo.json(0, "run", "end");
-  start(repo);
-  repo.write({ "README.md": "fine\n" });
-  assert.match(messages(repo.json(1, "check")), /adds two numbers/);
+  repo.git("gc", "-q", "--prune=now");
+  const moved = repo.at("../moved");
+  renameSync(repo.dir, moved.dir);
+  start(moved);
+  moved.write({ "README.md": "fine\n" });
+  assert.match(messages(moved.json(1, "check")), /adds two numbers/);
 });
 
 test("a run whose session was closed makes way, unless that session has come back", (t) => {

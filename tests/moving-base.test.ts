@@ -33,6 +33,7 @@ const CATCHING_UP = {
     "fetch origin main:refs/remotes/up/develop",
     "rebase --autostash up/develop",
   ],
+  "a pull that no ref remembers": ["pull --no-rebase --no-edit ../origin.git main"],
   "a pull, and a push of the run's commit": ["pull --rebase --autostash", "push"],
 };
 
@@ -141,6 +142,19 @@ test("a teammate's commit on top of the run's is theirs, and the run's stays its
   repo.git("pull", "-q", "--rebase");
   const receipt = repo.json(1, "check");
   assert.equal(repo.git("diff", "--name-only", receipt.base, receipt.tree), "src/add.js");
+});
+
+test("so does its work when a forge has squashed it under another name", (t) => {
+  const { repo, mate } = behind(t);
+  start(repo);
+  repo.git("checkout", "-qb", "fix");
+  repo.commit(BROKEN_ADD);
+  mate.commit(BROKEN_ADD);
+  mate.git("push", "-q");
+  repo.git("checkout", "-q", "main");
+  repo.git("pull", "-q", "--ff-only");
+  repo.write({ "README.md": "fine\n" });
+  assert.match(messages(repo.json(1, "check")), /^\S+ adds two numbers.*$/);
 });
 
 test("after a pull that conflicts with the base, only a person excuses a failure", (t) => {

@@ -1,6 +1,7 @@
 // What work in the user's checkout starts from.
-import { tryGit } from "../git/git.js";
-import { commitTree, headCommit } from "../git/refs.js";
+import { existsSync } from "node:fs";
+import { hasMark } from "../git/reflog.js";
+import { commitTree, findCommit, headCommit } from "../git/refs.js";
 import type { Repo } from "../git/repo.js";
 import { changesBetween, overlay, snapshot } from "../git/trees.js";
 import { followedBase } from "./followed-base.js";
@@ -14,10 +15,10 @@ export function snapshotCommit(checkout: string, tree = snapshot(checkout)): str
   return commitTree(checkout, tree, [headCommit(checkout)], "The working tree before lh began");
 }
 
-/** What a run that is given up has changed: from a commit, to a tree. */
-export function leavingsOf(run: FastRun): { leftFrom: string; left: string } | undefined {
+/** The files that a run has changed, for when it is given up. */
+export function filesLeftBy(run: FastRun): string[] | undefined {
   try {
-    return { leftFrom: followedBase(run).base, left: snapshot(run.checkout) };
+    return changesBetween(run.checkout, followedBase(run).base, snapshot(run.checkout)).map(({ path }) => path);
   } catch {
     // A checkout that is broken or gone must not keep its run open.
     return undefined;
@@ -29,6 +30,11 @@ function isGoingOn(repo: Repo, run: FastRun, session: string | undefined): boole
   return Date.now() - Date.parse(endOf(repo, run)?.at ?? "") < SAME_SITTING_MS;
 }
 
+/** A checkout that was moved is known by its log. */
+function workedIn({ checkout, mark }: FastRun, root: string): boolean {
+  return checkout === root || (mark !== undefined && !existsSync(checkout) && hasMark(root, mark));
+}
+
 /** The working tree without what this session changed and gave up on, which must not become an old failure. */
 export function startAfterGivingUp(
   repo: Repo,
@@ -36,14 +42,13 @@ export function startAfterGivingUp(
 ): Pick<FastRun, "base" | "since"> | undefined {
   const { root } = repo;
   const last = allRuns(repo).findLast(
-    (run): run is FastRun => run.kind === "fast" && run.checkout === root && isGoingOn(repo, run, session),
+    (run): run is FastRun => run.kind === "fast" && isGoingOn(repo, run, session) && workedIn(run, root),
   );
-  const { left, leftFrom = last?.base } = (last && endOf(repo, last)) ?? {};
-  if (!last || !left || !leftFrom) return undefined;
-  // git collects them after some weeks.
-  if ([last.base, leftFrom, left].some((id) => tryGit(root, ["cat-file", "-e", id]).status !== 0)) return undefined;
-  const own = new Set(changesBetween(root, leftFrom, left).map(({ path }) => path));
-  const now = snapshot(root);
-  const unproven = changesBetween(root, followedBase(last).base, now).filter(({ path }) => own.has(path));
+  const own = new Set(last && endOf(repo, last)?.files);
+  // No ref holds an ended run's base, so git may have collected it.
+  const base = own.size > 0 && [last?.base, last?.head].find((id) => id && findCommit(root, id));
+  if (!last || !base) return undefined;
+  const [before, now] = [followedBase({ ...last, checkout: root, base }).base, snapshot(root)];
+  const unproven = changesBetween(root, before, now).filter(({ path }) => own.has(path));
   return { base: snapshotCommit(root, overlay(root, now, unproven, "before")), since: last.since ?? last.startedAt };
 }

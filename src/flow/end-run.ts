@@ -15,7 +15,7 @@ import { laneFacts, laneStatus, listLanes } from "../lanes/store.js";
 import { hasRemote } from "../memory/sync-state.js";
 import { approversOf } from "./approvers.js";
 import { evidenceOf } from "./check.js";
-import { leavingsOf } from "./checkout-base.js";
+import { filesLeftBy } from "./checkout-base.js";
 import { decide, type Evidence } from "./decide.js";
 import { gatherFacts } from "./facts.js";
 import { readPapers } from "./papers.js";
@@ -102,8 +102,8 @@ export async function endRun(
       `To see what is left, run lh next --run ${run.id}`,
     );
   }
-  const leavings = run.kind === "fast" && ending.outcome === "not-done" ? leavingsOf(run) : undefined;
-  recordRunFact(repo, run, { type: "end", ...ending, ...leavings, summary: summary && maskSecrets(summary) });
+  const files = run.kind === "fast" && ending.outcome === "not-done" ? filesLeftBy(run) : undefined;
+  recordRunFact(repo, run, { type: "end", ...ending, files, summary: summary && maskSecrets(summary) });
   await tidy(repo, run);
   return ending;
 }

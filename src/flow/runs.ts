@@ -73,7 +73,7 @@ export type RunFact =
   | { type: "shipped"; pull: number }
   | { type: "ready"; dependencies: string }
   | { type: "refused-stop"; merges: number }
-  /** A fast-track run that was given up had changed the checkout from `leftFrom` to `left`. */
+  /** `files` are those that a fast-track run had changed when it was given up. */
   | {
       type: "end";
       outcome: Outcome;
@@ -81,8 +81,7 @@ export type RunFact =
       commit?: string;
       receipt?: string;
       unchanged?: boolean;
-      left?: string;
-      leftFrom?: string;
+      files?: string[];
     };
 
 export function saveRun(repo: Repo, run: Run): void {

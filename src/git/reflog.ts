@@ -37,6 +37,10 @@ export function markOfHead(dir: string): string | undefined {
   return last && digest(last);
 }
 
+export function hasMark(dir: string, mark: string): boolean {
+  return movesOfHead(dir).some((move) => digest(move) === mark);
+}
+
 /** If git has expired the mark, all that is left is taken to be newer. */
 export function movesSince(dir: string, mark: string): Move[] {
   const moves = movesOfHead(dir);

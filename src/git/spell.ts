@@ -32,6 +32,12 @@ export function writtenIn({ moves }: Spell): string[] {
   return [...firstMoves].flatMap(([commit, why]) => (VISITS.test(why) ? [] : commit));
 }
 
+/** What each pull from a remote has brought, which no ref may name any more. */
+export function pulledIn({ moves }: Spell): string[] {
+  const pulls = moves.filter(({ why }) => /^pull\b(?![^:]* \. )/.test(why));
+  return pulls.flatMap(({ to, why }) => (VISITS.test(why) ? to : why.includes(": Merge made by") ? `${to}^2` : []));
+}
+
 /** A range of commits for each merge of a local branch other than the default one. */
 export function localMerges(spell: Spell, remotes: () => readonly string[]): string[] {
   const isShared = (name: string): boolean =>
