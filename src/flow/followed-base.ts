@@ -1,8 +1,7 @@
 // A fast-track run's base takes in what a change of branch, a pull or a rebase brings, and nothing of the run's own.
 import { type Arrival, arrivalsIn, sharedCommits } from "../git/arrivals.js";
-import { git } from "../git/git.js";
 import { movesSince } from "../git/reflog.js";
-import { isAncestor, layOver, type MergedTree, mergeTrees, OWN_IDENTITY } from "../git/refs.js";
+import { commitTree, isAncestor, layOver, type MergedTree, mergeTrees, OWN_IDENTITY } from "../git/refs.js";
 import { isMerging } from "../git/repo.js";
 import { changeOfBranch, hasOnlyCommitted, type Spell } from "../git/spell.js";
 import { changesBetween, overlay } from "../git/trees.js";
@@ -16,8 +15,8 @@ export interface FollowedBase {
 
 /** The same commit every time, since a receipt names it. */
 function baseCommit({ checkout, startedAt }: FastRun, tree: string, parents: readonly string[]): string {
-  const env = { ...OWN_IDENTITY, GIT_AUTHOR_DATE: startedAt, GIT_COMMITTER_DATE: startedAt };
-  return git(checkout, ["commit-tree", tree, ...parents.flatMap((id) => ["-p", id]), "-m", "A run's base"], { env });
+  const author = { ...OWN_IDENTITY, GIT_AUTHOR_DATE: startedAt, GIT_COMMITTER_DATE: startedAt };
+  return commitTree(checkout, tree, parents, "A run's base", author);
 }
 
 /** A file in conflict stays as the base has it, since settling that is the run's work. */

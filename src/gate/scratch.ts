@@ -10,7 +10,7 @@ import { tryLock } from "../core/lock.js";
 import { readCached, writeRecord } from "../core/records.js";
 import { git } from "../git/git.js";
 import { dependencyStamp, prepareCheckout } from "../git/prepare.js";
-import { OWN_IDENTITY } from "../git/refs.js";
+import { commitTree, OWN_IDENTITY } from "../git/refs.js";
 import { openRepo, type Repo } from "../git/repo.js";
 
 export interface Bench {
@@ -62,7 +62,7 @@ function remove(dir: string): void {
 
 /** Returns which packages the copy now holds. */
 async function fill(bench: Bench, dir: string, tree: string, earlier: Kept | undefined): Promise<string> {
-  const commit = git(dir, ["commit-tree", tree, "-p", bench.base, "-m", "The tree under test"], { env: OWN_IDENTITY });
+  const commit = commitTree(dir, tree, [bench.base], "The tree under test", OWN_IDENTITY);
   // The user's repository writes the files, since only it knows its line ends, its filters and where missing blobs are.
   const env = { GIT_DIR: openRepo(bench.dir).gitDir, GIT_WORK_TREE: dir, GIT_INDEX_FILE: join(dir, ".git", "index") };
   git(

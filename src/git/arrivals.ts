@@ -1,7 +1,7 @@
 // Tells the commits that arrived in a worktree, by a pull say, from those that are its own work.
 import { git } from "./git.js";
 import { type Commit, ownAmong } from "./own-commits.js";
-import { currentBranch, findCommit, TRUNK_NAMES } from "./refs.js";
+import { currentBranch, findCommit, localTrunks } from "./refs.js";
 import { pulledIn, type Spell } from "./spell.js";
 
 /** The newest of a line of other people's commits. `after` are the spell's own commits that it stands on. */
@@ -13,8 +13,7 @@ export interface Arrival {
 /** The worktree's newest commits that a remote or the default branch has too, counting a merge that is under way. */
 export function sharedCommits(spell: Spell): string[] {
   const { dir, head } = spell;
-  const branch = currentBranch(dir);
-  const trunks = TRUNK_NAMES.filter((name) => name !== branch).map((name) => `refs/heads/${name}`);
+  const trunks = localTrunks(`refs/heads/${currentBranch(dir)}`);
   const shared = ["--not", head, "--remotes", ...trunks, ...pulledIn(spell), "--"];
   const sides = ["HEAD", "MERGE_HEAD"].flatMap((side) => findCommit(dir, side) ?? []);
   return sides.flatMap((side) => {

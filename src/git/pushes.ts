@@ -1,6 +1,6 @@
 // What a push adds to a remote, from the lines that git gives a pre-push hook.
 import { git } from "./git.js";
-import { ask, findCommit, isAncestor, TRUNK_NAMES } from "./refs.js";
+import { ask, findCommit, isAncestor, localTrunks, TRUNK_NAMES } from "./refs.js";
 
 export interface Push {
   /** The ref on the remote. */
@@ -47,8 +47,7 @@ export function pushBases(cwd: string, remote: string, { ref, commit, replaces }
   }
   const published = fromTrunk ?? fromBranch;
   if (published) return [published];
-  const localTrunks = TRUNK_NAMES.map((trunk) => `refs/heads/${trunk}`).filter((trunk) => trunk !== ref);
-  const local = forkFromFirst(cwd, commit, localTrunks);
+  const local = forkFromFirst(cwd, commit, localTrunks(ref));
   return local && local !== commit ? [local] : [];
 }
 

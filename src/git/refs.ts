@@ -55,6 +55,11 @@ export function forkFrom(cwd: string, ref: string, head = "HEAD"): string {
 /** What a default branch is usually called, where the remote has not said. */
 export const TRUNK_NAMES = ["main", "master", "trunk"];
 
+/** The refs of those names, but for one branch's. */
+export function localTrunks(except: string): string[] {
+  return TRUNK_NAMES.map((name) => `refs/heads/${name}`).filter((ref) => ref !== except);
+}
+
 const REMOTE_TRUNKS = ["HEAD", ...TRUNK_NAMES].map((name) => `refs/remotes/*/${name}`);
 
 /** Where to look for the default branch, best first. A clone may call its remote something else than origin. */
@@ -99,9 +104,15 @@ export function identity(cwd: string): Record<string, string> {
   return knowsUser ? {} : OWN_IDENTITY;
 }
 
-export function commitTree(cwd: string, tree: string, parents: readonly string[], message: string): string {
+export function commitTree(
+  cwd: string,
+  tree: string,
+  parents: readonly string[],
+  message: string,
+  author = identity(cwd),
+): string {
   const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
-  return git(cwd, args, { input: `${message}\n`, env: identity(cwd) });
+  return git(cwd, args, { input: `${message}\n`, env: author });
 }
 
 export interface MergedTree {
