@@ -20,6 +20,14 @@ for (const setting of ["branch.main.mergeOptions=--squash", "pull.twohead=ours",
     assert.deepEqual([repo.read("b.txt"), repo.read("c.txt")], ["lane", "target"]);
   });
 
+test("so does one whose name holds an equals sign", (t) => {
+  const repo = configured(t);
+  repo.git("branch", "-m", "a=b");
+  repo.git("config", "branch.a=b.mergeOptions", "--squash");
+  openLane(repo, "x").write({ "b.txt": "lane" });
+  assert.equal(repo.json(0, "lane", "merge", "--id", "x").commit, repo.git("rev-parse", "HEAD"));
+});
+
 test("a conflict whose resolution git remembers is still handed back", (t) => {
   const repo = configured(t, "rerere.enabled=true", "rerere.autoUpdate=true");
   const lane = openLane(repo, "x");

@@ -13,9 +13,9 @@ const quick = (t, files = {}, settings = {}) =>
   });
 
 /** A lane with a commit of its own, and a target with another. */
-function diverged(t, files, subject: string) {
+function diverged(t, files, subject: string, ...flags: string[]) {
   const repo = quick(t);
-  const lane = openLane(repo, "x");
+  const lane = openLane(repo, "x", ...flags);
   lane.commit({ "b.txt": "mine" });
   repo.write(files);
   repo.git("add", "-A");
@@ -192,6 +192,20 @@ test("a commit that the target has only rebased is not taken for one that it los
   repo.git("rebase", repo.git("commit-tree", "-p", "HEAD^", "-m", "Theirs", "HEAD^^{tree}"));
   lane.git("merge", "--no-edit", "main");
   repo.json(0, "lane", "merge", "--id", "x");
+});
+
+test("nor is the lane blamed for it", (t) => {
+  const { repo, lane } = diverged(t, { "c.txt": "unpushed" }, "Unpushed", "--scope", "b.txt");
+  lane.git("merge", "--no-edit", "main");
+  repo.git("rebase", repo.git("commit-tree", "-p", "HEAD^", "-m", "Theirs", "HEAD^^{tree}"));
+  lane.write({ "d.txt": "stray" });
+  assert.deepEqual(
+    lane.json(1, "check").findings.map(({ file }) => file),
+    ["d.txt"],
+  );
+  lane.git("clean", "-qf");
+  repo.json(0, "lane", "merge", "--id", "x");
+  assert.equal(repo.git("diff", "--name-only", "main^", "main"), "b.txt");
 });
 
 test("a lane's own commit, tried on the target and taken off again, still merges", (t) => {

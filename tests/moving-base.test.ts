@@ -157,6 +157,30 @@ test("so does its work when a forge has squashed it under another name", (t) => 
   assert.match(messages(repo.json(1, "check")), /^\S+ adds two numbers.*$/);
 });
 
+test("teammates may build on several of the run's pushes, and edit one line twice", (t) => {
+  const { repo, mate } = behind(t);
+  const pull = (clone) => clone.git("pull", "-q", "--no-rebase", "--no-edit");
+  repo.commit(BROKEN_ADD);
+  start(repo);
+  for (const name of ["one", "two"]) {
+    pull(repo);
+    repo.commit({ [`${name}.txt`]: name });
+    repo.git("push", "-q");
+    pull(mate);
+    mate.commit({ [`${name}.md`]: name });
+  }
+  for (const text of ["first", "second"]) {
+    mate.commit({ "README.md": text });
+    mate.git("push", "-q");
+    repo.commit({ "two.txt": `before the ${text}` });
+    pull(repo);
+  }
+  const { base, tree } = repo.json(0, "check");
+  assert.equal(repo.git("diff", "--name-only", base, tree), "one.txt\ntwo.txt");
+  repo.git("checkout", "-q", "--orphan", "fresh");
+  assert.doesNotMatch(repo.lh("check").stderr, /error/);
+});
+
 test("after a pull that conflicts with the base, only a person excuses a failure", (t) => {
   const { repo, mate } = behind(t);
   mate.commit({ "README.md": "theirs\n" });

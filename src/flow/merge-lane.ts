@@ -177,7 +177,8 @@ async function mergeFromCheckout(
 }
 
 function assertNothingReturns(repo: Repo, lane: Lane): void {
-  const returning = lane.branch && existsSync(lane.path) ? takenOffIn(repo, lane) : [];
+  const lost = lane.branch && existsSync(lane.path) ? takenOffIn(repo, lane) : [];
+  const returning = lost.filter(({ isOnlyRebased }) => !isOnlyRebased);
   if (returning.length === 0) return;
   const named = listSome(returning.map(({ id, subject }) => `${id.slice(0, 7)} ${oneLine(subject, 60)}`));
   throw new LhError(

@@ -1,7 +1,7 @@
 // Tells the commits that arrived in a worktree, by a pull say, from those that are its own work.
 import { git } from "./git.js";
 import { type Commit, ownAmong } from "./own-commits.js";
-import { currentBranch, findCommit, localTrunks } from "./refs.js";
+import { currentBranch, findCommit, isAncestor, localTrunks } from "./refs.js";
 import { pulledIn, type Spell } from "./spell.js";
 
 /** The newest of a line of other people's commits. `after` are the spell's own commits that it stands on. */
@@ -44,5 +44,15 @@ export function arrivalsIn(spell: Spell, tips: readonly string[]): Arrival[] {
   const newest = (ids: string[] = []): string[] =>
     ids.length > 1 ? git(spell.dir, ["merge-base", "--independent", ...ids]).split("\n") : ids;
   const ends = new Set([...commits.flatMap(({ id, parents }) => (own.has(id) ? parents : [])), ...tips]);
-  return [...ends].filter((id) => !own.has(id)).map((commit) => ({ commit, after: newest(ownBelow.get(commit)) }));
+  const arrivals = [...ends]
+    .filter((id) => !own.has(id))
+    .map((commit) => ({ commit, after: newest(ownBelow.get(commit)) }));
+  // Seen from the same commit of the spell's, a later arrival holds an earlier one, and would conflict with it.
+  const isOvertaken = (one: Arrival): boolean =>
+    one.after.length > 0 &&
+    arrivals.some(
+      (other) =>
+        other !== one && String(other.after) === String(one.after) && isAncestor(spell.dir, one.commit, other.commit),
+    );
+  return arrivals.filter((arrival) => !isOvertaken(arrival));
 }

@@ -10,6 +10,7 @@ import type { Lane } from "./store.js";
 const MOST_MOVES = 200;
 /** lh commits in a lane by resetting it to a commit that it has made. */
 const WRITES = /^(?:commit|reset: moving to [\da-f]{40,}$)/;
+const TAKES_IN = /^(?:merge|pull|rebase|commit \(merge\))/;
 
 interface Commit {
   id: string;
@@ -33,8 +34,8 @@ function patchOf(dir: string, { id }: Commit): string {
   return git(dir, ["patch-id", "--stable"], { input }).split(" ")[0] ?? "";
 }
 
-/** Commits that the target has lost, and that somebody has merged or rebased into the lane by hand. */
-export function takenOffIn(repo: Repo, lane: Lane): Commit[] {
+/** Commits that the target has lost, and that somebody has merged or rebased into the lane by hand. Newest first. */
+export function takenOffIn(repo: Repo, lane: Lane): (Commit & { isOnlyRebased: boolean })[] {
   const { path, target, base } = lane;
   const ref = `refs/heads/${target}`;
   const tips = movesOf(path, ref, MOST_MOVES).map(({ to }) => to);
@@ -47,6 +48,15 @@ export function takenOffIn(repo: Repo, lane: Lane): Commit[] {
   const onTarget = once(() => commits(path, [ref, `^${base}`]));
   const isOnlyRebased = (commit: Commit): boolean =>
     onTarget().some((twin) => twin.identity === commit.identity && patchOf(path, twin) === patchOf(path, commit));
-  const held = commits(path, ["HEAD", `^${ref}`, `^${lastBrought(repo, lane) ?? base}`]);
-  return held.filter((commit) => suspect.has(commit.identity) && !isOnlyRebased(commit));
+  const held = commits(path, ["--topo-order", "HEAD", `^${ref}`, `^${lastBrought(repo, lane) ?? base}`]);
+  return held
+    .filter(({ identity }) => suspect.has(identity))
+    .map((commit) => ({ ...commit, isOnlyRebased: isOnlyRebased(commit) }));
+}
+
+/** The target as somebody merged it into the lane, if it has only been rebased since. */
+export function targetBeforeRebase(repo: Repo, lane: Lane): string | undefined {
+  if (!movesOfHead(lane.path).some(({ why }) => TAKES_IN.test(why))) return undefined;
+  const lost = takenOffIn(repo, lane);
+  return lost.every(({ isOnlyRebased }) => isOnlyRebased) ? lost[0]?.id : undefined;
 }

@@ -11,6 +11,7 @@ import { ensureWorktree } from "../git/worktrees.js";
 import { lastBrought } from "./merge.js";
 import { laneVariables } from "./slots.js";
 import { type Lane, laneFacts, laneKey, recordLaneFact } from "./store.js";
+import { targetBeforeRebase } from "./taken-off.js";
 
 /** Also finishes a creation that was cut short, and installs again when the lockfile has changed. */
 export async function makeReady(repo: Repo, lane: Lane): Promise<void> {
@@ -47,7 +48,9 @@ export function currentBase(repo: Repo, lane: Lane): string {
   if (!target || target === known) return known;
   const incoming = findCommit(lane.path, "MERGE_HEAD");
   const sides = incoming ? ["HEAD", incoming] : ["HEAD"];
-  const shared = ask(lane.path, ["merge-base", target, ...sides]);
+  const fork = ask(lane.path, ["merge-base", target, ...sides]);
+  const merged = targetBeforeRebase(repo, lane);
+  const shared = fork && merged && isAncestor(lane.path, fork, merged) ? merged : fork;
   if (shared === undefined || shared === known) return known;
   // The target was rewound, and somebody has rebased the lane on it.
   const isLeftBehind = (): boolean => [target, ...sides].every((tip) => !isAncestor(lane.path, known, tip));

@@ -23,9 +23,9 @@ test("hooks in git's config run no worker's code, and the one that guards a push
   repo.commit({ "hook.sh": "true\n" });
   repo.git("clone", "-q", "--bare", ".", "../origin.git");
   repo.git("remote", "add", "origin", "../origin.git");
-  repo.git("config", "hook.mine.command", "sh hook.sh");
+  repo.git("config", "hook.my=own.command", "sh hook.sh");
   for (const event of ["post-index-change", "reference-transaction", "post-merge"])
-    repo.git("config", "--add", "hook.mine.event", event);
+    repo.git("config", "--add", "hook.my=own.event", event);
   const marker = join(repo.home, "marker");
   const files = JSON.stringify({ ...MUL, "hook.sh": `touch "${marker}"\n` });
   // The worker needs this git too, wherever on PATH it lies.
