@@ -194,7 +194,7 @@ test("an advisory check only notes, and one with paths waits for them", (t) => {
 
 test("a check during which the files change is unjudged", (t) => {
   const repo = calc(t, config({ checks: [{ name: "test", run: `node -e "fs.appendFileSync('README.md', 'x')"` }] }));
-  assert.match(messages(repo.json(2, "check")), /changed while the checks ran: README.md/);
+  assert.match(messages(repo.json(2, "check")), /changed while the checks ran: README.md. Check again/);
 });
 
 test("an edit that git is told to overlook is still judged", (t) => {

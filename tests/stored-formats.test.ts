@@ -4,13 +4,14 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { digest } from "../src/core/hash.ts";
 import { FORMAT } from "../src/core/records.ts";
 import { project, ROOT } from "./support/project.ts";
 
 const SAMPLES = join(ROOT, "tests", "formats");
 
 /** The samples were made below /samples. */
-function unpack(t, version: string) {
+function unpack(t, version: string, folders = { state: ".git/lh", data: "../data" }) {
   const repo = project(t);
   const sample = repo.at(join(SAMPLES, version));
   execFileSync("git", ["fast-import", "--quiet"], {
@@ -21,10 +22,7 @@ function unpack(t, version: string) {
   repo.git("reset", "-q", "--hard");
   repo.git("remote", "add", "origin", ".");
   const here = (path: string) => JSON.stringify(join(repo.scratch, path)).slice(1, -1);
-  for (const [from, to] of [
-    ["state", ".git/lh"],
-    ["data", "../data"],
-  ])
+  for (const [from, to] of Object.entries(folders))
     for (const path of readdirSync(join(sample.dir, from), { recursive: true, encoding: "utf8" }))
       if (statSync(join(sample.dir, from, path)).isFile())
         repo.write({
@@ -76,4 +74,28 @@ test("format 1 opens whole", (t) => {
       '{"mcpServers":{"context7":{"type":"http","url":"https://mcp.context7.com/mcp","headers":{"CONTEXT7_API_KEY":"$\u007bCONTEXT7_API_KEY:-}"}}}}',
   });
   assert.deepEqual(repo.json(0, "uninstall", "--repo").files, [{ path: ".mcp.json", action: "removed" }]);
+});
+
+test("format 1: a run that was given up still counts against its session", (t) => {
+  const repo = unpack(t, "1", { "given-up": ".git/lh" });
+  const session = repo.at(".", { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: "s2" });
+  session.write({ "src/add.js": "exports.add = (a, b) => a - b;\n" });
+  session.json(0, "run", "start", "--objective", "Once more");
+  session.write({ "notes.txt": "" });
+  assert.match(session.json(1, "check").findings[0].message, /adds two numbers/);
+});
+
+test("format 1: a shared hook is restored", (t) => {
+  const repo = unpack(t, "1", { "shared-hook": "../sample" });
+  const sample = (name: string) => repo.read(`../sample/${name}`);
+  const { state, file } = JSON.parse(sample("hook-user.json"));
+  repo.write({
+    ".git/lh/hook-user.json": sample("hook-user.json"),
+    "../hooks/pre-push": sample("pre-push"),
+    [`../data/hook-users/${digest(state)}.json`]: sample("hook-user.json"),
+    [`../data/hook-changes/${digest(file)}/setup/changes.ndjson`]: sample("changes.ndjson"),
+  });
+  repo.json(0, "uninstall", "--repo");
+  assert.equal(repo.read("../hooks/pre-push"), "#!/bin/sh\necho mine\n");
+  assert.deepEqual(readdirSync(join(repo.scratch, "data", "hook-users")), []);
 });

@@ -73,3 +73,13 @@ test("a lock that was left in the reftable is found", (t) => {
   assertError(repo.lh("run", "start", "--objective", "Tidy"), 2, /lh doctor finds/);
   assert.match(repo.lh("doctor").stdout, /git left .*tables.list.lock/);
 });
+
+test("and cleared by the drive that resumes a killed one", (t) => {
+  const repo = recent(t);
+  const { run } = repo.json(3, "drive", "Tidy", "--worker", "false");
+  const lock = ".git/reftable/tables.list.lock";
+  repo.write({ [lock]: "", [`${repo.dir}.lanes/.homes/${run}/left`.replace(repo.scratch, "..")]: "" });
+  utimesSync(join(repo.dir, lock), 0, 0);
+  repo.json(3, "drive", "--run", run);
+  assert.equal(existsSync(join(repo.dir, lock)), false);
+});
